@@ -1,0 +1,1 @@
+//! Runs ERB templates on real Ruby.

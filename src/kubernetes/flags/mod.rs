@@ -1,0 +1,1 @@
+//! Flag catalogues, and the checks that they allow.

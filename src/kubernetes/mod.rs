@@ -1,0 +1,4 @@
+//! What jobsmith knows of Kubernetes.
+
+pub mod flags;
+pub mod patches;

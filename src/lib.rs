@@ -1,0 +1,15 @@
+//! Renders and lints BOSH deployment manifests without a director.
+
+pub mod diagnostic;
+pub mod erb;
+pub mod files;
+pub mod jinja;
+pub mod kubernetes;
+pub mod limits;
+pub mod plan;
+pub mod process;
+pub mod release;
+pub mod report;
+pub mod secrets;
+pub mod source;
+pub mod yaml;

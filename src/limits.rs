@@ -1,0 +1,33 @@
+//! The sizes past which input is refused. `docs/limits.md` lists them for users.
+
+use crate::diagnostic::Diagnostic;
+
+const MIB: usize = 1 << 20;
+
+/// Bytes in one input file.
+pub const FILE_BYTES: usize = 32 * MIB;
+/// Levels of nesting in YAML, and segments in a path.
+pub const DEPTH: usize = 256;
+/// Values in one document, with aliases and variables expanded.
+pub const NODES: usize = 3_000_000;
+/// Bytes of text in one document, with aliases and variables expanded.
+pub const EXPANDED_BYTES: usize = 128 * MIB;
+/// Instances in one deployment.
+pub const INSTANCES: usize = 20_000;
+/// Bytes of job files that one release may hold.
+pub const RELEASE_BYTES: usize = 128 * MIB;
+/// Entries in one release tarball, with those of its jobs.
+pub const ARCHIVE_ENTRIES: usize = 50_000;
+/// Bytes that one template may produce.
+pub const OUTPUT_BYTES: usize = 16 * MIB;
+/// Characters in a generated password.
+pub const PASSWORD_LENGTH: usize = 4096;
+
+/// The refusal of `what`, which has more than `limit` of `unit`.
+pub fn exceeded(what: impl std::fmt::Display, limit: usize, unit: &str) -> Diagnostic {
+    let limit = match unit {
+        "bytes" if limit.is_multiple_of(MIB) => format!("{} MiB", limit / MIB),
+        _ => format!("{limit} {unit}"),
+    };
+    Diagnostic::error("limit", format!("{what} is over the limit of {limit}"))
+}

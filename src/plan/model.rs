@@ -1,0 +1,74 @@
+//! What planning produces: a shared context for each job, and a small part for each instance.
+
+use std::sync::Arc;
+
+use super::{GroupAddress, Query};
+use crate::diagnostic::Result;
+use crate::release::Job;
+use crate::source::{Name, Origin};
+use crate::yaml::Node;
+
+#[derive(Default)]
+pub struct Plan {
+    pub deployment: String,
+    pub groups: Vec<Group>,
+}
+
+pub struct Group {
+    pub name: Name,
+    pub jobs: Vec<PlannedJob>,
+    /// By index.
+    pub instances: Vec<Instance>,
+}
+
+/// A job on a group: all that its instances share.
+pub struct PlannedJob {
+    pub spec: Arc<Job>,
+    pub release: String,
+    /// The job's entry in the manifest.
+    pub origin: Origin,
+    /// The properties that the manifest gives, declared or not.
+    pub given: Node,
+    /// The declared properties with defaults filled in. Each value keeps its origin.
+    pub properties: Node,
+    /// The links that resolved, under the names that the spec consumes.
+    pub links: Vec<(String, Arc<Link>)>,
+    /// A template's `spec` with its keys in the director's order. `properties`, `links` and the
+    /// keys of [`Instance::context`] are null here.
+    pub context: Node,
+    /// The text of `.bosh/links.json`.
+    pub links_json: String,
+}
+
+pub struct Instance {
+    pub index: usize,
+    pub id: String,
+    /// The keys of `spec` that differ between instances: `index`, `bootstrap`, `id`, `az`,
+    /// `networks`, `address` and `ip`.
+    pub context: Node,
+}
+
+/// One resolved link. Consumers of the same link share one, so its pointer identifies it.
+pub struct Link {
+    /// The link as the director gives it to templates, with `properties` and `instances`.
+    pub data: Node,
+    pub group_address: GroupAddress,
+}
+
+impl Link {
+    /// The answer to `link.address`, or why there is none. A manual link may have no address.
+    pub fn address(&self, query: &Query) -> Result<Option<String>, String> {
+        self.group_address.encode(query)
+    }
+}
+
+/// What an engine is asked to render: one job on some instances of its group.
+pub struct Task<'a> {
+    pub group: &'a Group,
+    pub job: &'a PlannedJob,
+    pub instances: Vec<&'a Instance>,
+}
+
+/// An engine's answer to a [`Task`]: for each instance, the result of each template that is the
+/// engine's, in the job's order. Equal files share their bytes.
+pub type Output = Vec<Vec<Result<Arc<[u8]>>>>;

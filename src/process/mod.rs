@@ -1,0 +1,1 @@
+//! A native job's process: its flags and environment.

@@ -1,0 +1,132 @@
+//! Reads a map field by field. Each wrong field is reported and skipped, so one hides no other.
+
+use std::cell::RefCell;
+
+use super::Node;
+use crate::diagnostic::{Diagnostic, Findings};
+use crate::source::{Located, Name};
+
+/// A typed view of one map. A null field counts as absent.
+pub struct Fields<'a> {
+    node: &'a Node,
+    /// What the map is, for messages: "an instance group".
+    what: &'a str,
+    findings: &'a Findings,
+    asked: RefCell<Vec<&'static str>>,
+}
+
+impl<'a> Fields<'a> {
+    /// Nothing, and an error, if `node` is not a map.
+    pub fn of(node: &'a Node, what: &'a str, findings: &'a Findings) -> Option<Self> {
+        if node.as_map().is_none() {
+            findings.push(node.mismatch(what, "a map"));
+            return None;
+        }
+        Some(Self { node, what, findings, asked: RefCell::default() })
+    }
+
+    /// The field as it is, null included.
+    pub fn raw(&self, key: &'static str) -> Option<&'a Node> {
+        self.asked.borrow_mut().push(key);
+        self.node.get(key)
+    }
+
+    pub fn any(&self, key: &'static str) -> Option<&'a Node> {
+        self.raw(key).filter(|node| !node.is_null())
+    }
+
+    /// Reports the field if it is absent: `fields.require("name")?.text("name")?`.
+    pub fn require(&self, key: &'static str) -> Option<&Self> {
+        if self.any(key).is_none() {
+            let message = format!("{} needs `{key}`", self.what);
+            self.findings.push(Diagnostic::error("missing-key", message).at(&self.node.origin));
+            return None;
+        }
+        Some(self)
+    }
+
+    /// A string, or a number as it was written.
+    pub fn text(&self, key: &'static str) -> Option<Name> {
+        self.any(key).and_then(|node| self.name(key, node))
+    }
+
+    pub fn required_text(&self, key: &'static str) -> Option<Name> {
+        self.require(key)?.text(key)
+    }
+
+    /// A list of strings; empty if the field is absent.
+    pub fn texts(&self, key: &'static str) -> Vec<Name> {
+        self.list(key).iter().filter_map(|item| self.name(key, item)).collect()
+    }
+
+    pub fn bool(&self, key: &'static str) -> Option<bool> {
+        self.typed(key, "true or false", Node::as_bool)
+    }
+
+    /// A whole number that is not negative.
+    pub fn count(&self, key: &'static str) -> Option<Located<usize>> {
+        self.typed(key, "a whole number, 0 or more", |node| {
+            Some(Located { value: node.as_i64()?.try_into().ok()?, origin: node.origin.clone() })
+        })
+    }
+
+    /// The items of a list; none if the field is absent.
+    pub fn list(&self, key: &'static str) -> &'a [Node] {
+        self.typed(key, "a list", Node::as_list).unwrap_or(&[])
+    }
+
+    /// A field that is a map.
+    pub fn map(&self, key: &'static str) -> Option<&'a Node> {
+        self.typed(key, "a map", |node| node.as_map().map(|_| node))
+    }
+
+    /// Marks keys that are valid but mean nothing to rendering.
+    pub fn allow(&self, keys: &[&'static str]) {
+        self.asked.borrow_mut().extend(keys);
+    }
+
+    /// Makes every key that was not asked for an error.
+    pub fn deny_unknown(&self) {
+        self.unknown().into_iter().for_each(|unknown| self.findings.push(unknown));
+    }
+
+    /// Leaves every key that was not asked for to `lint`, since BOSH ignores it.
+    pub fn advise_unknown(&self) {
+        self.unknown().into_iter().for_each(|unknown| self.findings.advise(unknown));
+    }
+
+    fn unknown(&self) -> Vec<Diagnostic> {
+        let mut asked = self.asked.borrow_mut();
+        asked.sort_unstable();
+        asked.dedup();
+        let unknown = self.node.entries().filter(|(key, _)| !asked.contains(&&*key.key_text()));
+        unknown
+            .map(|(key, _)| {
+                let name = key.key_text();
+                Diagnostic::error("unknown-key", format!("`{name}` is not a key of {}", self.what))
+                    .at(&key.origin)
+                    .suggest(&name, asked.iter())
+            })
+            .collect()
+    }
+
+    fn name(&self, key: &str, node: &Node) -> Option<Name> {
+        let text = node.text().filter(|_| node.as_bool().is_none());
+        let name = text.map(|text| Name { value: text.to_owned(), origin: node.origin.clone() });
+        self.findings.ok(name.ok_or_else(|| node.mismatch(&format!("`{key}` of {}", self.what), "a string")))
+    }
+
+    fn typed<T>(&self, key: &'static str, expected: &str, read: impl Fn(&'a Node) -> Option<T>) -> Option<T> {
+        let node = self.any(key)?;
+        self.findings
+            .ok(read(node).ok_or_else(|| node.mismatch(&format!("`{key}` of {}", self.what), expected)))
+    }
+}
+
+impl Node {
+    /// The error that `what` is this node where it must be `expected`. It never quotes the value.
+    pub fn mismatch(&self, what: &str, expected: &str) -> Diagnostic {
+        Diagnostic::error("wrong-type", format!("{what} must be {expected}, not {}", self.kind()))
+            .at(&self.origin)
+    }
+}
