@@ -1,0 +1,110 @@
+//! Renders a job's Jinja templates, with its process, on every instance.
+
+use std::sync::{Arc, OnceLock};
+
+use rayon::prelude::*;
+
+use super::resolve::{evaluate, templates};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::jinja::{Scope, Templates};
+use crate::plan::{Instance, Output, Task};
+use crate::release::{Engine, Template};
+use crate::yaml::Node;
+
+type File = Result<Arc<[u8]>>;
+
+/// For each task, the results of its Jinja templates.
+pub fn render(tasks: &[Task], root: &str) -> Vec<Output> {
+    tasks.par_iter().map(|task| render_task(task, root)).collect()
+}
+
+/// Renders the first instance, and for the others only what was seen to depend on the instance.
+fn render_task(task: &Task, root: &str) -> Output {
+    let spec = &task.job.spec;
+    let files: Vec<&Template> =
+        spec.templates.iter().filter(|template| template.engine == Engine::Jinja).collect();
+    let Some((first, rest)) = task.instances.split_first().filter(|_| !files.is_empty()) else {
+        return vec![Vec::new(); task.instances.len()];
+    };
+    let templates = templates(task.job, root);
+    let prepare = |instance: &Instance, shared: Option<&Resolved>| {
+        let mut scope = templates.scope(instance);
+        let resolved = shared.cloned().or_else(|| {
+            let (process, problems) = evaluate(spec.process.as_ref()?, task.job, root, &templates, &scope);
+            let varies = scope.take_varies() && !problems.iter().any(is_over_limit);
+            Some(Resolved { process: process.to_node(), problems, varies })
+        });
+        if let Some(resolved) = &resolved {
+            scope.set_process(&resolved.process, resolved.varies);
+        }
+        (scope, resolved)
+    };
+
+    let (scope, resolved) = prepare(first, None);
+    let firsts: Vec<First> =
+        files.iter().map(|template| First::render(template, &templates, &scope)).collect();
+    let mut output = vec![report(firsts.iter().map(|first| first.file.clone()).collect(), resolved.as_ref())];
+    let shared = resolved.as_ref().filter(|resolved| !resolved.varies);
+    output.par_extend(rest.par_iter().map(|instance| {
+        let (scope, resolved) = prepare(instance, shared);
+        report(firsts.iter().map(|first| first.again(&templates, &scope)).collect(), resolved.as_ref())
+    }));
+    output
+}
+
+#[derive(Clone)]
+struct Resolved {
+    process: Node,
+    problems: Vec<Diagnostic>,
+    varies: bool,
+}
+
+/// A template's result on the first instance.
+struct First<'a> {
+    template: &'a Template,
+    file: File,
+    varies: bool,
+    /// Set once the template has run into a limit, which is too slow to repeat on every instance.
+    refused: OnceLock<Diagnostic>,
+}
+
+impl<'a> First<'a> {
+    fn render(template: &'a Template, templates: &Templates, scope: &Scope) -> Self {
+        let file = templates.render(template, scope).map(|text| text.into_bytes().into());
+        let varies = scope.take_varies() && !file.as_ref().is_err_and(is_over_limit);
+        Self { template, file, varies, refused: OnceLock::new() }
+    }
+
+    fn again(&self, templates: &Templates, scope: &Scope) -> File {
+        if !self.varies {
+            return self.file.clone();
+        }
+        if let Some(refusal) = self.refused.get() {
+            return Err(refusal.clone());
+        }
+        match (templates.render(self.template, scope), &self.file) {
+            (Ok(text), Ok(first)) if text.as_bytes() == &first[..] => Ok(first.clone()),
+            (Ok(text), _) => Ok(text.into_bytes().into()),
+            (Err(error), _) if is_over_limit(&error) => Err(self.refused.get_or_init(|| error).clone()),
+            (Err(error), _) => Err(error),
+        }
+    }
+}
+
+fn is_over_limit(problem: &Diagnostic) -> bool {
+    problem.rule == "limit"
+}
+
+/// Puts the process's problems in the places of files that rendered, since those are of no use now.
+/// Any that find no place become notes, so none is lost.
+fn report(mut files: Vec<File>, resolved: Option<&Resolved>) -> Vec<File> {
+    let mut problems = resolved.into_iter().flat_map(|resolved| &resolved.problems);
+    for (file, problem) in files.iter_mut().filter(|file| file.is_ok()).zip(&mut problems) {
+        *file = Err(problem.clone());
+    }
+    if let Some(Err(last)) = files.last_mut() {
+        last.notes
+            .extend(problems.map(|problem| (format!("also, {}", problem.message), problem.origin.clone())));
+    }
+    files
+}
