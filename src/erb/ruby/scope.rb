@@ -1,0 +1,106 @@
+# frozen_string_literal: true
+
+module Jobsmith
+  Context = Bosh::Common::Template::EvaluationContext
+
+  # One job on one instance: the state that carries from template to template, and ends with it.
+  #
+  # The director keeps its context object, with its instance variables and link data, until a template
+  # changes `spec` or the properties. Methods and constants outlive that.
+  class Scope
+    CONTEXT = Context.new
+    CONSTANTS = Context.constants(false)
+    # Each method that a template has defined, with its place.
+    DEFINED = [] # rubocop:disable Style/MutableConstant
+
+    def Context.method_added(name)
+      super
+      DEFINED << [name, instance_method(name).source_location]
+    end
+
+    class << self
+      attr_accessor :current
+    end
+
+    attr_reader :job
+
+    def initialize(job, spec_json)
+      @job = job
+      @instance = Document.new(spec_json)
+      @definitions = 0
+      Scope.current = self
+    end
+
+    def spec = @spec ||= Structs.wrap(@table = spec_table, Context::BackCompatOpenStruct)
+    def properties = Trace.watch(@properties ||= Structs.build(@job.properties.public_send(view), OpenStruct))
+    def raw_properties = @job.properties.value
+
+    # Sets the instance variables of the director's context, for a template that may look at them.
+    def expose
+      return if @exposed
+
+      links = Trace.watch(@job.links.transform_values(&:value))
+      @exposed = %i[name index spec raw_properties properties].to_h { [:"@#{_1}", CONTEXT.__send__(_1)] }
+      @exposed.merge(:@links => links).each { |name, value| CONTEXT.instance_variable_set(name, value) }
+    end
+
+    # Ends a template, and says what it left for the next: nothing, a list of methods, or "?" for more.
+    def settle
+      carried = @carrying
+      review_changes
+      @carrying = @dirty || !CONTEXT.instance_variables.empty? || !constants.empty?
+      Trace.forget unless @carrying
+      methods = DEFINED[@definitions..]
+      @definitions = DEFINED.size
+      carried || @carrying ? "?" : methods.join(" ")
+    end
+
+    def close
+      @job.reset if @dirty
+      clear_context
+      DEFINED.map(&:first).uniq.each { |name| Context.remove_method(name) }
+      DEFINED.clear
+      constants.each { |name| Context.send(:remove_const, name) }
+    end
+
+    private
+
+    def constants = Context.constants(false) - CONSTANTS
+
+    # The director builds its structs before any template runs, so they show no change to a map.
+    def view = @dirty || Trace.changed? ? :copy : :value
+
+    def spec_table = SpecTable.new(@job.bits) { |key| field(key, %i[properties links].include?(key) ? view : :value) }
+
+    def field(key, view)
+      value = case key
+              when :properties then @job.properties.public_send(view)
+              when :links then @job.links.transform_values(&view)
+              else @instance.public_send(view)[key.name]
+              end
+      Structs.build(value, Context::BackCompatOpenStruct)
+    end
+
+    def review_changes
+      @dirty ||= Trace.changed?
+      return unless (@dirty && altered?) || @exposed&.any? { |name, was| CONTEXT.instance_variable_get(name) != was }
+
+      @job.reset
+      @instance.reset
+      clear_context
+      @spec = @table = @properties = @exposed = @dirty = nil
+    end
+
+    # `spec.links` has maps of its own but shares the links' strings.
+    def altered?
+      @job.properties.altered? || @job.links.each_value.any?(&:strings_altered?) ||
+        @table&.altered? { |key| field(key, :copy) } ||
+        (@properties && @properties != Structs.build(@job.properties.copy, OpenStruct))
+    end
+
+    def clear_context
+      CONTEXT.instance_variables.each { |name| CONTEXT.remove_instance_variable(name) }
+      Trace.forget
+    end
+  end
+end

@@ -1,0 +1,72 @@
+# frozen_string_literal: true
+
+module Jobsmith
+  # One template, compiled on first use. Running it gives its kind of outcome, a line and texts.
+  class Template
+    Api = Bosh::Common::Template
+    TEXT_BYTES = 4096
+
+    def initialize(filename, source)
+      @filename = filename
+      @source = source
+    end
+
+    # Given a block, reports each line as it is reached.
+    def run(&progress)
+      catch(:printed) { ["ok", 0, (progress ? traced(&progress) : compiled.call).to_s] }
+    rescue Exception => e # rubocop:disable Lint/RescueException
+      kind, *texts = describe(e)
+      [kind, line(e.backtrace) || line(e.message.b.lines(chomp: true)), *texts.map { _1.byteslice(0, TEXT_BYTES) }]
+    end
+
+    # The innermost line of this template in a backtrace.
+    def line(backtrace)
+      prefix = "#{@filename}:".b
+      backtrace&.find { |frame| frame.b.start_with?(prefix) }&.byteslice(prefix.size..)&.to_i
+    end
+
+    private
+
+    def traced
+      last = nil
+      lines = TracePoint.new(:line) do |point|
+        yield(last = point.lineno) if point.lineno != last && point.path == @filename
+      end
+      lines.enable { compiled.call }
+    end
+
+    # A block, unlike a method, may define constants and classes. `$~` would outlive each call of it.
+    def compiled
+      @compiled ||= begin
+        code = ERB.new(@source, trim_mode: "-").src.b
+        globals = global_variables.size
+        evaluate("#{code.sub(/\A(?:#.*\n)*/) { |pragmas| "#{pragmas}::Kernel.proc {|| $~ = nil; " }}\n}")
+      rescue SyntaxError
+        # Without the block around it, the message points at the right line.
+        RubyVM::InstructionSequence.compile(code, @filename, nil, 0)
+        raise
+      ensure
+        Trace.spoiled = true if globals && global_variables.size != globals
+      end
+    end
+
+    def evaluate(code) = Scope::CONTEXT.get_binding.eval(code, @filename, 0)
+
+    def describe(error)
+      case error
+      when Api::UnknownProperty
+        [error.receiver.is_a?(Context) ? "property" : "link-property", *Array(error.name).first(16).map(&:to_s)]
+      when Api::UnknownLink then ["link", error.name.to_s]
+      when NoMemoryError then ["memory"]
+      when SystemStackError then ["stack"]
+      when SyntaxError then ["syntax", syntax_message(error.message.scrub)]
+      when SystemExit then ["exit", error.message]
+      when Errno::EACCES, Errno::EPERM then ["denied", error.message]
+      else ["raised", error.instance_of?(RuntimeError) ? error.message : "#{error.message.scrub} (#{error.class})"]
+      end
+    end
+
+    # Ruby quotes the generated code, which the author never wrote.
+    def syntax_message(message) = message[/^\s*\| *\^~* (.+)/, 1] || message[/:\d+: (.+)/, 1] || message
+  end
+end

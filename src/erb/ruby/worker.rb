@@ -1,0 +1,87 @@
+# frozen_string_literal: true
+
+module Jobsmith
+  # Answers jobsmith's messages until it hangs up.
+  class Worker
+    def initialize
+      @channel = Channel.new($stdin.dup.binmode, $stdout.dup.binmode)
+      @templates = {}
+      @link_texts = {}
+      @links = Hash.new { |known, (id, name)| known[[id, name]] = Document.new(@link_texts[id]) }
+    end
+
+    def serve(output_limit)
+      @output_limit = output_limit
+      detach
+      @channel.write("ready")
+      loop do
+        message, *fields = @channel.read
+        send(:"on_#{message}", *fields)
+      end
+    end
+
+    private
+
+    # Leaves templates no standard stream that leads to jobsmith.
+    def detach
+      $stdin.reopen(File::NULL)
+      [$stdout, $stderr].each { |stream| stream.reopen(File::NULL, "w") }
+      printed = ->(*texts) { throw :printed, ["printed", line, texts.join.byteslice(0, Template::TEXT_BYTES)] }
+      %i[write syswrite write_nonblock].each { |name| $stdout.define_singleton_method(name) { |*all| printed[*all] } }
+      ENV.keep_if { |name, _value| name == "TZ" }
+      # jobsmith asks where a template is before it ends one that has run too long.
+      trap("USR1") { @channel.write("line", line) }
+      outlive_nothing unless RUBY_PLATFORM.include?("linux")
+    end
+
+    # On Linux the kernel does this.
+    def outlive_nothing
+      parent = Process.ppid
+      Thread.new do
+        sleep 0.2 while Process.ppid == parent
+        exit!
+      end
+    end
+
+    def line = @template&.line(caller)
+
+    def on_substitute(gem, source) = Libraries.substitute(gem, source)
+
+    def on_template(id, filename, source)
+      @templates[id] = Template.new(filename, source)
+    end
+
+    def on_link(id, json)
+      @link_texts[id] = json
+    end
+
+    # Two names for one link get separate objects, as in the director.
+    def on_job(properties, links, keys)
+      links = JSON.parse(links).to_h { |name, id| [name, @links[[id.to_s, name]]] }
+      @job = Job.new(@channel, Document.new(properties), links, JSON.parse(keys).keys)
+    end
+
+    def on_instance(spec)
+      @scope&.close
+      @scope = Scope.new(@job, spec)
+    end
+
+    def on_run(id, *options)
+      Trace.reads = 0
+      Trace.volatile = false
+      Trace.spoiled = true if options.include?("spoil")
+      @template = @templates[id]
+      @scope.expose if options.include?("expose")
+      kind, line, *texts = options.include?("trace") ? @template.run { @channel.write("line", _1) } : @template.run
+      kind, *texts = "output" if kind == "ok" && texts.first.bytesize > @output_limit
+      report(kind, line, texts)
+    end
+
+    def report(kind, line, texts)
+      reads = Trace.reads
+      left = @scope.settle
+      Trace.spoiled = true if Scope::CONTEXT.frozen?
+      @channel.write("done", reads, left, Trace.volatile, Trace.spoiled, kind, line, *texts)
+    end
+  end
+end
