@@ -178,6 +178,11 @@ impl Findings {
         self.lock().errors
     }
 
+    /// Whether nothing has been pushed.
+    pub fn is_empty(&self) -> bool {
+        self.lock().reported.is_empty()
+    }
+
     /// Removes and returns what was pushed.
     pub fn take(&self) -> Vec<Diagnostic> {
         let mut collected = self.lock();

@@ -1,8 +1,12 @@
 //! Arguments and printing, a file for each command.
 
+mod bosh_args;
 mod flags;
+mod inputs;
+mod interpolate;
 mod patch;
 mod print;
+mod progress;
 
 use std::process::ExitCode;
 
@@ -18,6 +22,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Interpolate(interpolate::Args),
     Patch(patch::Args),
     Flags(flags::Args),
 }
@@ -30,7 +35,8 @@ enum Status {
 }
 
 pub fn run() -> ExitCode {
-    let result = match Cli::parse().command {
+    let result = match Cli::parse_from(bosh_args::normalized(std::env::args_os().collect())).command {
+        Command::Interpolate(args) => interpolate::run(args),
         Command::Patch(args) => patch::run(args),
         Command::Flags(args) => flags::run(args),
     };

@@ -205,7 +205,7 @@ impl<'a> Reader<'a> {
             ("binary", _) => BASE64_STANDARD.decode(text.replace(['\n', '\r'], "")).ok().map(Value::from),
             ("timestamp", _) => scalar::is_timestamp(text).then(|| text.into()),
             ("null" | "bool" | "int" | "float", _) => None,
-            _ if text.is_empty() && self.source.role.is_secret() && name.is_empty() => None,
+            _ if text.is_empty() && self.source.role == Role::VarsFile && name.is_empty() => None,
             _ => Some(text.into()),
         };
         value.ok_or_else(|| {

@@ -1,0 +1,123 @@
+//! A manifest with its ops files applied and its variables filled in.
+
+use camino::{Utf8Path, Utf8PathBuf};
+
+use crate::diagnostic::{Diagnostic, Findings, Result, Severity};
+use crate::files;
+use crate::ops::{self, Operation, Patcher, Pointer};
+use crate::progress::Progress;
+use crate::secrets::Secrets;
+use crate::source::Role;
+use crate::vars::{Credentials, VarSources, Variables};
+use crate::yaml::{self, Node, Value};
+
+/// A manifest and its operations, read but not applied.
+pub struct Layers {
+    pub base: Node,
+    pub operations: Vec<Operation>,
+}
+
+impl Layers {
+    /// The manifest `-` is standard input. Nothing is returned if a file cannot be parsed.
+    pub fn read(manifest: &Utf8Path, ops_files: &[Utf8PathBuf], findings: &Findings) -> Option<Self> {
+        let read_base = || match manifest.as_str() {
+            "-" => yaml::parse(&files::text("-", Role::Manifest, files::drain("-", std::io::stdin(), 0)?)?),
+            _ => yaml::load(manifest, Role::Manifest),
+        };
+        let read_ops = || {
+            let read = |path: &Utf8PathBuf| {
+                Some(ops::parse(&findings.ok(yaml::load(path, Role::OpsFile))?, findings))
+            };
+            ops_files.iter().map(read).collect::<Vec<_>>()
+        };
+        // One more thread is quicker to start than a pool, and parsing is most of a small run.
+        let (base, operations) = std::thread::scope(|scope| {
+            let other = (!ops_files.is_empty())
+                .then(|| std::thread::Builder::new().spawn_scoped(scope, read_ops).ok());
+            let base = read_base();
+            (base, other.flatten().and_then(|other| other.join().ok()).unwrap_or_else(read_ops))
+        });
+        let base = findings.ok(base)?;
+        Some(Self { base, operations: operations.into_iter().collect::<Option<Vec<_>>>()?.concat() })
+    }
+
+    /// The manifest with every operation that succeeds applied.
+    pub fn patched(self, findings: &Findings) -> Node {
+        let mut patcher = Patcher::new(self.base);
+        self.operations.iter().for_each(|operation| patcher.apply(operation, findings));
+        patcher.finish(findings)
+    }
+}
+
+/// The inputs of `bosh interpolate`.
+#[derive(Clone, Debug, Default)]
+pub struct Interpolation {
+    /// The manifest, or `-` for standard input.
+    pub manifest: Utf8PathBuf,
+    /// Applied in order.
+    pub ops_files: Vec<Utf8PathBuf>,
+    /// Where variables come from.
+    pub variables: VarSources,
+    /// Print only the value at this path.
+    pub path: Option<String>,
+    /// Fail if a variable has no value.
+    pub var_errs: bool,
+    /// Fail if a supplied variable is not used.
+    pub var_errs_unused: bool,
+}
+
+/// What a command made, and what it has to say.
+pub struct Outcome<T> {
+    /// Nothing if there was an error.
+    pub value: Option<T>,
+    /// Errors and warnings.
+    pub diagnostics: Vec<Diagnostic>,
+    /// What to mask when showing the diagnostics.
+    pub secrets: Secrets,
+}
+
+impl Interpolation {
+    /// The bytes that `bosh interpolate` prints.
+    pub fn run(&self, progress: &dyn Progress) -> Outcome<Vec<u8>> {
+        let (findings, mut secrets) = (Findings::default(), Secrets::default());
+        let value = self.document(progress, &findings, &mut secrets).filter(|_| findings.errors() == 0);
+        let value = value.map(|node| match (&node.value, &self.path) {
+            (Value::String(text), Some(_)) => [text.as_bytes(), b"\n"].concat(),
+            (Value::Binary(bytes), Some(_)) => [bytes, &b"\n"[..]].concat(),
+            _ => yaml::write(&node).into_bytes(),
+        });
+        Outcome { value, diagnostics: findings.take(), secrets }
+    }
+
+    fn document(&self, progress: &dyn Progress, findings: &Findings, secrets: &mut Secrets) -> Option<Node> {
+        let path = findings.ok(self.path.as_deref().map(Pointer::parse).transpose())?;
+        let mut document = Layers::read(&self.manifest, &self.ops_files, findings)?.patched(findings);
+        let mut variables =
+            Variables::resolve(&self.variables, &[], &[&document], Credentials::Generate, progress, findings);
+        if findings.errors() == 0 {
+            variables.fill(&mut document, findings);
+        }
+        let complete = findings.errors() == 0;
+        if self.var_errs && complete {
+            variables
+                .undefined()
+                .into_iter()
+                .chain(variables.unresolved())
+                .for_each(|error| findings.push(error));
+        }
+        for mut unused in
+            (self.var_errs_unused && complete).then(|| variables.unused_values()).into_iter().flatten()
+        {
+            unused.severity = Severity::Error;
+            findings.push(unused);
+        }
+        let found: Result<Node> = path
+            .filter(|_| complete)
+            .map_or_else(|| Ok(document.clone()), |path| ops::find(&document, &path));
+        let found = findings.ok(found);
+        if !findings.is_empty() {
+            *secrets = variables.secrets(&[&document]);
+        }
+        found
+    }
+}

@@ -1,0 +1,247 @@
+//! Follows a path one segment at a time, and says why it cannot.
+
+use super::pointer::{Pointer, Segment, Token};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::source::Origin;
+use crate::yaml::{self, Map, Node};
+
+/// Why a path stops at one of its segments. The message is only built if someone asks.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Miss {
+    WrongKind,
+    NoKey,
+    NoItem,
+    NoIndex,
+    SeveralItems,
+    Wraps,
+    MisplacedInsert,
+    MisplacedAppend,
+}
+
+/// How far a path leads.
+pub(super) struct Reach<'a> {
+    /// For each segment that was found, its position in its map or list.
+    pub positions: Vec<usize>,
+    /// The last node found.
+    pub node: &'a Node,
+    pub miss: Option<Miss>,
+}
+
+/// `inserting` allows `:before` and `:after` on the last segment.
+pub(super) fn reach<'a>(root: &'a Node, tokens: &[Token], inserting: bool) -> Reach<'a> {
+    let mut reach = Reach { positions: Vec::with_capacity(tokens.len()), node: root, miss: None };
+    for (depth, token) in tokens.iter().enumerate() {
+        match position(reach.node, token, inserting && depth + 1 == tokens.len()) {
+            Ok(position) => {
+                reach.positions.push(position);
+                reach.node = child(reach.node, position);
+            }
+            Err(miss) => return Reach { miss: Some(miss), ..reach },
+        }
+    }
+    reach
+}
+
+pub(super) fn child(node: &Node, position: usize) -> &Node {
+    node.as_map().map_or_else(|| &node.items()[position], |map| &map[position])
+}
+
+fn position(node: &Node, token: &Token, inserting: bool) -> Result<usize, Miss> {
+    let items = || node.as_list().ok_or(Miss::WrongKind);
+    let start = match &token.segment {
+        Segment::Key(key) => {
+            return node.as_map().ok_or(Miss::WrongKind)?.get_index_of(&**key).ok_or(Miss::NoKey);
+        }
+        Segment::Append => return items().and(Err(Miss::MisplacedAppend)),
+        Segment::Index(index) => *index,
+        Segment::Match { key, value } => {
+            let mut hits = matches(items()?, key, value);
+            match (hits.next(), hits.next()) {
+                (Some((only, _)), None) => only as i64,
+                (None, _) => return Err(Miss::NoItem),
+                _ => return Err(Miss::SeveralItems),
+            }
+        }
+    };
+    let length = items()?.len() as i64;
+    let index = start.saturating_add(token.shift);
+    if token.insert.is_some() && !inserting {
+        Err(Miss::MisplacedInsert)
+    } else if !(-length..length).contains(&index) {
+        Err(Miss::NoIndex)
+    } else if (start < 0) != (index < 0) {
+        Err(Miss::Wraps)
+    } else {
+        Ok(index.rem_euclid(length) as usize)
+    }
+}
+
+/// Only strings match: `size=2` does not find the number 2.
+fn matches<'a>(items: &'a [Node], key: &str, value: &str) -> impl Iterator<Item = (usize, &'a Node)> {
+    items.iter().enumerate().filter(move |(_, item)| item.get(key).and_then(Node::as_str) == Some(value))
+}
+
+/// The value at a path. As in bosh, a missing optional key gives null and a missing optional item `{key: value}`.
+pub fn find(root: &Node, path: &Pointer) -> Result<Node> {
+    let reach = reach(root, &path.tokens, false);
+    let depth = reach.positions.len();
+    match reach.miss {
+        None => Ok(reach.node.clone()),
+        Some(_) if reach.is_excused(path) => {
+            let made = branch(path, depth, None, &Origin::default())?;
+            let rest = &path.tokens[depth + 1..];
+            Ok(rest
+                .iter()
+                .fold(&made, |node, token| child(node, position(node, token, false).unwrap_or(0)))
+                .clone())
+        }
+        Some(_) => Err(reach.explain(path)),
+    }
+}
+
+/// What the missing segment at `depth` gets so that the rest of the path leads to `value`.
+pub(super) fn branch(path: &Pointer, depth: usize, value: Option<&Node>, origin: &Origin) -> Result<Node> {
+    let text = |text: &str| Node::new(text, origin);
+    let seed = match &path.tokens[depth].segment {
+        Segment::Match { key, value } => Some(Map::from_iter([(text(key), text(value))])),
+        _ => None,
+    };
+    let Some(next) = path.tokens.get(depth + 1) else {
+        return Ok(value.cloned().unwrap_or_else(|| seed.into()));
+    };
+    match &next.segment {
+        Segment::Key(key) => {
+            let mut map = seed.unwrap_or_default();
+            if value.is_some() || !map.contains_key(&**key) {
+                map.insert(text(key), branch(path, depth + 1, value, origin)?);
+            }
+            Ok(Node::new(map, origin))
+        }
+        Segment::Match { .. } | Segment::Append
+            if seed.is_none() && (value.is_some() || !matches!(next.segment, Segment::Append)) =>
+        {
+            Ok(Node::new(vec![branch(path, depth + 1, value, origin)?], origin))
+        }
+        segment => {
+            let message =
+                format!("`{}` does not exist, so it has no item `{segment}`", path.prefix(depth + 1));
+            Err(Diagnostic::error("path", message).help("`?` can start a list only with `-` or `key=value`"))
+        }
+    }
+}
+
+impl Reach<'_> {
+    /// Whether the path stops at something missing that a `?` allows to be.
+    pub fn is_excused(&self, path: &Pointer) -> bool {
+        matches!(self.miss, Some(Miss::NoKey | Miss::NoItem)) && path.tokens[self.positions.len()].optional
+    }
+
+    /// What the missing segment looks like it names but does not, since YAML did not read a string there.
+    pub fn twin(&self, segment: &Segment) -> Option<&Node> {
+        let reads_as = |text: &str| {
+            let typed = yaml::resolve(text);
+            move |node: &&Node| node.as_str().is_none() && !node.is_null() && node.value == typed
+        };
+        match segment {
+            Segment::Key(key) => {
+                let typed = Node::from(yaml::resolve(key));
+                self.node.as_map()?.get_key_value(&typed).map(|(key, _)| key).filter(reads_as(key))
+            }
+            Segment::Match { key, value } => {
+                self.node.items().iter().filter_map(|item| item.get(key)).find(reads_as(value))
+            }
+            _ => None,
+        }
+    }
+
+    pub fn explain(&self, path: &Pointer) -> Diagnostic {
+        let depth = self.positions.len();
+        let segment = &path.tokens[depth].segment;
+        let parent = if depth == 0 { "the document".into() } else { format!("`{}`", path.prefix(depth)) };
+        let error = |message: String| Diagnostic::error("path", message);
+        if let Some(twin) = self.twin(segment) {
+            return error(format!(
+                "`{segment}` in {parent} is {}, and a path matches only strings",
+                twin.kind()
+            ))
+            .note_at("written here", &twin.origin)
+            .help("quote it there, or replace the whole value around it");
+        }
+        let diagnostic = match (self.miss, segment) {
+            (Some(Miss::NoKey), _) => error(format!("{parent} has no key `{segment}`"))
+                .suggest(&segment.to_string(), self.node.keys()),
+            (Some(Miss::NoItem), Segment::Match { key, value }) => {
+                let names = self.node.items().iter().filter_map(|item| item.get(key)?.text());
+                error(format!("{parent} has no item with `{segment}`")).suggest(value, names)
+            }
+            (Some(Miss::SeveralItems), Segment::Match { key, value }) => {
+                matches(self.node.items(), key, value)
+                    .take(5)
+                    .fold(
+                        error(format!("{parent} has several items with `{segment}`")),
+                        |error, (index, item)| {
+                            error.note_at(format!("item {index}"), &item.get(key).unwrap_or(item).origin)
+                        },
+                    )
+                    .help("remove all but one, or use an index")
+            }
+            (Some(Miss::NoIndex), _) => {
+                let length = self.node.items().len();
+                error(format!("`{}` is outside the list, whose length is {length}", path.prefix(depth + 1)))
+            }
+            (Some(Miss::Wraps), _) => {
+                error(format!("`{}` would wrap round to the other end of the list", path.prefix(depth + 1)))
+                    .note_at("the list", &self.node.origin)
+                    .help("to insert beside the item, use `:before` or `:after`")
+            }
+            (Some(Miss::MisplacedInsert), _) => error(format!(
+                "`{path}` has `:before` or `:after`, which can only end the path of a `replace`"
+            )),
+            (Some(Miss::MisplacedAppend), _) => {
+                error("`-` is the place after the last item, so only `replace` can use it".into())
+                    .help("the last item is `-1`")
+            }
+            _ => self.wrong_kind(&parent, segment),
+        };
+        match segment.to_string() {
+            text if text == "*" || text.ends_with("=*") => {
+                diagnostic.help("paths have no wildcards: write one operation for each item")
+            }
+            text if text.contains("((") => diagnostic
+                .note("operations run before variables are filled in, so `((…))` in a path is plain text"),
+            _ => diagnostic,
+        }
+    }
+
+    fn wrong_kind(&self, parent: &str, segment: &Segment) -> Diagnostic {
+        let needed = if matches!(segment, Segment::Key(_)) { "a map" } else { "a list" };
+        let error = Diagnostic::error(
+            "path",
+            format!("{parent} is {}, but `{segment}` needs {needed}", self.node.kind()),
+        )
+        .note_at("its value", &self.node.origin);
+        match segment {
+            _ if self.node.as_str().is_some_and(|text| text.starts_with("((")) => {
+                error.help("operations run before variables are filled in, so they cannot reach inside one")
+            }
+            _ if self.node.is_null() => {
+                error.help("`?` does not pass through null: replace it with `{}` or `[]` first")
+            }
+            Segment::Key(key) if self.node.as_list().is_some() => {
+                error.help(format!("an item is chosen by index or as `name={key}`"))
+            }
+            Segment::Index(index) if self.node.as_map().is_some() => {
+                error.help(format!("the key \"{index}\" is written `{index}?`"))
+            }
+            _ => error,
+        }
+    }
+}
+
+/// The segment that names an item of a list: `name=web` if it has a name, else its index.
+pub fn label(index: usize, item: &Node) -> String {
+    match item.get("name").and_then(Node::as_str) {
+        Some(name) => format!("name={}", Pointer::escape(name)),
+        None => index.to_string(),
+    }
+}

@@ -1,0 +1,98 @@
+//! Replaces known secrets in text with `((name))`.
+
+use std::borrow::Cow;
+use std::sync::OnceLock;
+
+use aho_corasick::{AhoCorasick, MatchKind};
+
+use super::is_inline_secret;
+
+/// A shorter secret is masked only as a word of its own, or it would be found inside other words.
+const DISTINCTIVE: usize = 8;
+
+/// The secrets of a run. The default knows none, but still hides what looks like one in an excerpt.
+#[derive(Default)]
+pub struct Secrets {
+    /// Each text with the name that is shown for it.
+    known: Vec<(String, String)>,
+    searcher: OnceLock<Option<AhoCorasick>>,
+    revealed: bool,
+}
+
+impl Secrets {
+    /// Masks nothing: `--show-secrets`.
+    pub fn revealed() -> Self {
+        Self { revealed: true, ..Self::default() }
+    }
+
+    pub fn add(&mut self, name: &str, text: &str) {
+        // Output can indent or escape a long value, so each of its lines is a secret too.
+        let lines = text
+            .lines()
+            .map(str::trim)
+            .filter(|line| line.len() >= DISTINCTIVE && !line.starts_with("-----"));
+        let parts = std::iter::once(text.trim()).chain(lines.filter(|_| text.trim().contains('\n')));
+        self.known
+            .extend(parts.filter(|part| !part.is_empty()).map(|part| (part.to_owned(), name.to_owned())));
+        self.searcher.take();
+    }
+
+    pub fn extend(&mut self, other: Secrets) {
+        self.known.extend(other.known);
+        self.searcher.take();
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.known.is_empty()
+    }
+
+    pub fn mask<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        if self.revealed || self.known.is_empty() {
+            return text.into();
+        }
+        // A prefix finds a secret, and keeps the automaton small however many keys there are.
+        let prefixes = self.known.iter().map(|(secret, _)| &secret.as_bytes()[..secret.len().min(40)]);
+        let build = || AhoCorasick::builder().match_kind(MatchKind::Standard).build(prefixes).ok();
+        let Some(searcher) = self.searcher.get_or_init(build) else { return "((hidden))".into() };
+        let mut hits: Vec<_> = searcher
+            .find_overlapping_iter(text)
+            .map(|hit| (hit.start(), &self.known[hit.pattern().as_usize()]))
+            .filter(|(start, (secret, _))| text.as_bytes()[*start..].starts_with(secret.as_bytes()))
+            .filter(|(start, (secret, _))| stands_out(text, *start, secret.len()))
+            .collect();
+        hits.sort_by_key(|(start, (secret, _))| (*start, std::cmp::Reverse(secret.len())));
+        let (mut masked, mut done) = (String::new(), 0);
+        for (start, (secret, name)) in hits {
+            if start >= done {
+                masked += &format!("{}(({name}))", &text[done..start]);
+            }
+            done = done.max(start + secret.len());
+        }
+        if done == 0 { text.into() } else { (masked + &text[done..]).into() }
+    }
+
+    /// Masks a line of an input file. It may not have parsed, so its secrets may not be known.
+    pub fn mask_excerpt<'a>(&self, line: &'a str) -> Cow<'a, str> {
+        let masked = self.mask(line);
+        if self.revealed {
+            return masked;
+        }
+        for (colon, _) in masked.match_indices(':') {
+            let key = masked[..colon].rsplit([' ', '{', ',']).next().unwrap_or("").trim_matches(['"', '\'']);
+            let value = masked[colon + 1..].trim().trim_matches(['"', '\'']);
+            if !value.starts_with(['|', '>', '<', '{']) && is_inline_secret(key, value) {
+                return format!("{}: (({key}))", &masked[..colon]).into();
+            }
+        }
+        masked
+    }
+}
+
+fn stands_out(text: &str, start: usize, length: usize) -> bool {
+    let neighbours = [text[..start].chars().next_back(), text[start + length..].chars().next()];
+    neighbours.into_iter().flatten().all(|neighbour| match length {
+        DISTINCTIVE.. => true,
+        4.. => !neighbour.is_alphanumeric() && !"-_".contains(neighbour),
+        _ => "`'\"".contains(neighbour),
+    })
+}

@@ -1,0 +1,156 @@
+//! Replaces placeholders with values.
+
+use foldhash::HashMap;
+
+use super::placeholder::{self, Placeholder};
+use super::values::Values;
+use crate::diagnostic::{Diagnostic, Findings};
+use crate::limits;
+use crate::source::Origin;
+use crate::yaml::{Map, Node, Value};
+
+/// One placeholder in a document.
+#[derive(Clone, Debug)]
+pub struct Use {
+    /// With its subkeys.
+    pub name: String,
+    /// The string that holds it. What replaces that string has this origin at every level.
+    pub origin: Origin,
+    pub found: bool,
+}
+
+pub(super) struct Substituter<'a> {
+    values: &'a Values,
+    findings: &'a Findings,
+    pub uses: Vec<Use>,
+    /// Each name's value and size, since most are used many times.
+    known: HashMap<String, Option<(Node, usize, usize)>>,
+    nodes: usize,
+    bytes: usize,
+}
+
+impl<'a> Substituter<'a> {
+    pub fn new(values: &'a Values, findings: &'a Findings) -> Self {
+        Self { values, findings, uses: Vec::new(), known: HashMap::default(), nodes: 0, bytes: 0 }
+    }
+
+    pub fn node(&mut self, node: &mut Node) {
+        if let Some(items) = node.as_list_mut() {
+            items.iter_mut().for_each(|item| self.node(item));
+        } else if let Some(map) = node.as_map_mut() {
+            map.values_mut().for_each(|value| self.node(value));
+            if map.keys().any(|key| key.as_str().is_some_and(|key| placeholder::find(key).next().is_some())) {
+                self.keys(map);
+            }
+        } else if let Some(value) = node.as_str().and_then(|text| self.string(text, &node.origin)) {
+            node.value = value;
+        }
+    }
+
+    fn keys(&mut self, map: &mut Map) {
+        for (mut key, value) in std::mem::take(map) {
+            self.node(&mut key);
+            if key.is_collection() {
+                self.findings.push(key.mismatch("a variable that is used as a key", "a string"));
+            } else if let Some((first, _)) = map.get_key_value(&key) {
+                let error = Diagnostic::error(
+                    "duplicate-key",
+                    "with its variable filled in, this key is the same as another",
+                );
+                self.findings.push(error.at(&key.origin).note_at("the other key", &first.origin));
+            } else {
+                map.insert(key, value);
+            }
+        }
+    }
+
+    /// The new value of a string, if it changes. Inserted text is not scanned again.
+    fn string(&mut self, text: &str, origin: &Origin) -> Option<Value> {
+        if let Some(name) = placeholder::with_default(text) {
+            let warning = Diagnostic::warning(
+                "inline-default",
+                format!("variables have no inline defaults, so (({name}:…)) stays as text"),
+            );
+            self.findings.push(
+                warning
+                    .at(origin)
+                    .help(format!("write (({name})), and put the default in a vars file that comes first")),
+            );
+        }
+        let (mut filled, mut done) = (Vec::new(), 0);
+        for Placeholder { name, bytes } in placeholder::find(text) {
+            let Some(value) = self.look_up(name, origin) else { continue };
+            if bytes.len() == text.len() {
+                return Some(value.relocated(origin).value);
+            }
+            filled.extend_from_slice(&text.as_bytes()[done..bytes.start]);
+            filled.extend_from_slice(self.embedded(name, &value, origin));
+            self.advise_if_spaced(&text[bytes.clone()], origin);
+            done = bytes.end;
+        }
+        (done > 0).then(|| [&filled, &text.as_bytes()[done..]].concat().into())
+    }
+
+    fn embedded<'v>(&self, name: &str, value: &'v Node, origin: &Origin) -> &'v [u8] {
+        match &value.value {
+            Value::Binary(bytes) => return bytes,
+            Value::String(_) => {}
+            Value::Number(number) if number.is_integer() => {}
+            Value::Number(_) | Value::Bool(_) => {
+                let message =
+                    format!("bosh refuses (({name})) inside a string, since it is {}", value.kind());
+                self.findings.advise(
+                    Diagnostic::warning("jobsmith-only", message)
+                        .at(origin)
+                        .help("quote the variable's value"),
+                );
+            }
+            _ => {
+                let message = format!("(({name})) is {}, so it cannot be part of a string", value.kind());
+                self.findings
+                    .push(Diagnostic::error("variable", message).at(origin).suggest("", value.keys()));
+            }
+        }
+        value.text().unwrap_or("").as_bytes()
+    }
+
+    fn advise_if_spaced(&self, written: &str, origin: &Origin) {
+        if written.contains(' ') {
+            let message = format!("bosh leaves `{written}` as it is inside a longer string");
+            self.findings
+                .advise(Diagnostic::warning("jobsmith-only", message).at(origin).help("remove the spaces"));
+        }
+    }
+
+    fn look_up(&mut self, name: &str, origin: &Origin) -> Option<Node> {
+        if !self.known.contains_key(name) {
+            let found = self.findings.ok(self.values.look_up(name).map_err(|error| error.at(origin)))?;
+            self.known.insert(name.to_owned(), found.map(measured));
+        }
+        let found = self.known[name].as_ref();
+        self.uses.push(Use { name: name.to_owned(), origin: origin.clone(), found: found.is_some() });
+        let (value, nodes, bytes) = found?;
+        if self.nodes > limits::NODES || self.bytes > limits::EXPANDED_BYTES {
+            return None;
+        }
+        self.nodes += nodes;
+        self.bytes += bytes;
+        let what = "with its variables filled in, the document";
+        if self.nodes > limits::NODES {
+            self.findings.push(limits::exceeded(what, limits::NODES, "values").at(origin));
+        } else if self.bytes > limits::EXPANDED_BYTES {
+            self.findings.push(limits::exceeded(what, limits::EXPANDED_BYTES, "bytes").at(origin));
+        }
+        Some(value.clone())
+    }
+}
+
+fn measured(value: Node) -> (Node, usize, usize) {
+    let (mut nodes, mut bytes) = (0, 0);
+    value.walk(&mut |node| {
+        nodes += 1;
+        bytes +=
+            if let Value::Binary(data) = &node.value { data.len() } else { node.text().map_or(0, str::len) };
+    });
+    (value, nodes, bytes)
+}

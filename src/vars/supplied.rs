@@ -1,0 +1,113 @@
+//! Values that the user supplies with flags, files and the environment.
+
+use camino::Utf8PathBuf;
+
+use crate::diagnostic::{Diagnostic, Findings, Result};
+use crate::files;
+use crate::source::{Name, Role, Source};
+use crate::yaml::{self, Node, Value};
+
+/// Where variables come from, weakest first. Within a field, later entries win.
+#[derive(Clone, Debug, Default)]
+pub struct VarSources {
+    /// `--vars-store`: read, and extended with what is generated.
+    pub store: Option<Utf8PathBuf>,
+    /// `--vars-env`: prefixes of environment variables.
+    pub env_prefixes: Vec<String>,
+    /// `--vars-file`: YAML maps of names to values.
+    pub vars_files: Vec<Utf8PathBuf>,
+    /// `--var-file`: names whose values are the contents of files.
+    pub var_files: Vec<(String, Utf8PathBuf)>,
+    /// `--var`: names whose values are read as YAML.
+    pub vars: Vec<(String, String)>,
+    /// `--var-string`: names whose values are text.
+    pub strings: Vec<(String, String)>,
+}
+
+impl VarSources {
+    /// Every supplied name and value, weakest first. The store is not among them.
+    pub(super) fn read(&self, findings: &Findings) -> Vec<(Name, Node)> {
+        let named = |name: &str, value: Result<Node>| {
+            findings
+                .ok(value)
+                .map(|value| (Name { value: name.to_owned(), origin: value.origin.clone() }, value))
+        };
+        let verbatim =
+            |value: Value, label: String| Node::new(value, &Source::new(label, Role::Variable, "").at(0..0));
+        let mut supplied = Vec::new();
+        for prefix in &self.env_prefixes {
+            for (key, text) in std::env::vars_os() {
+                let key = key.to_string_lossy();
+                let Some(name) = key.strip_prefix(&format!("{prefix}_")) else { continue };
+                let source = files::text(&format!("${key}"), Role::Variable, text.into_encoded_bytes());
+                supplied.extend(named(name, source.and_then(|source| from_text(&source, false, findings))));
+            }
+        }
+        for path in &self.vars_files {
+            let entries =
+                findings.ok(yaml::load(path, Role::VarsFile).and_then(|document| entries(&document)));
+            supplied.extend(entries.into_iter().flatten());
+        }
+        for (name, path) in &self.var_files {
+            supplied.extend(named(
+                name,
+                files::read_bytes(path).map(|bytes| verbatim(bytes.into(), path.to_string())),
+            ));
+        }
+        for (name, text) in &self.vars {
+            supplied.extend(named(
+                name,
+                from_text(&Source::new(format!("--var {name}"), Role::Variable, text), true, findings),
+            ));
+        }
+        for (name, text) in &self.strings {
+            supplied.extend(named(name, Ok(verbatim(text.as_str().into(), format!("--var-string {name}")))));
+        }
+        supplied
+    }
+}
+
+/// The entries of a vars file or a store.
+pub(super) fn entries(document: &Node) -> Result<Vec<(Name, Node)>> {
+    if !document.is_null() && document.as_map().is_none() {
+        return Err(document.mismatch("a file of variables", "a map of names to values"));
+    }
+    let name = |key: &Node| Name { value: key.key_text().into_owned(), origin: key.origin.clone() };
+    Ok(document.entries().map(|(key, value)| (name(key), value.clone())).collect())
+}
+
+/// The value of a flag or an environment variable: YAML, except that a string keeps its raw text.
+fn from_text(source: &std::sync::Arc<Source>, is_flag: bool, findings: &Findings) -> Result<Node> {
+    const AS_TEXT: &str = "to pass it as text, use --var-string NAME=TEXT";
+    let text = source.text.as_str();
+    let whole = source.at(0..text.len());
+    let first = yaml::parse_all(source).map_err(|error| error.help(AS_TEXT))?.into_iter().next();
+    if let Some(string) = first.filter(|first| first.as_str().is_some()) {
+        let unquoted =
+            ['"', '\''].into_iter().find_map(|quote| text.strip_prefix(quote)?.strip_suffix(quote));
+        return Ok(match text.trim_start().starts_with(['"', '\'', '|', '>']) {
+            _ if is_flag => Node::new(unquoted.unwrap_or(text), &whole),
+            true => yaml::parse(source).map(|_| string)?,
+            false => Node::new(text, &whole),
+        });
+    }
+    let value = yaml::parse(source).map_err(|error| error.help(AS_TEXT))?;
+    let typed = text.trim();
+    if is_flag && typed.is_empty() {
+        return Err(Diagnostic::error("variable", format!("{} has no value", source.name))
+            .help("for an empty string, use --var-string NAME="));
+    }
+    if typed.starts_with('&')
+        || (!value.is_collection() && value.origin.text() != typed && !typed.starts_with("!!"))
+    {
+        let message =
+            format!("YAML would read part of {} as a comment or an anchor, and lose it", source.name);
+        return Err(Diagnostic::error("variable", message).help(AS_TEXT));
+    }
+    let changed = value.text().is_some_and(|read| !read.eq_ignore_ascii_case(typed));
+    if changed || (value.as_map().is_some() && !typed.starts_with('{') && !typed.contains('\n')) {
+        let message = format!("{} is read as {}, not as the text that was typed", source.name, value.kind());
+        findings.push(Diagnostic::warning("surprising-scalar", message).help(AS_TEXT));
+    }
+    Ok(value)
+}
