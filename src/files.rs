@@ -8,7 +8,7 @@ use camino::Utf8Path;
 
 use crate::diagnostic::{Diagnostic, Result};
 use crate::limits;
-use crate::source::{Role, Source};
+use crate::source::{Name, Role, Source};
 
 /// Reads a text file.
 pub fn read(path: &Utf8Path, role: Role) -> Result<Arc<Source>> {
@@ -41,4 +41,19 @@ pub fn text(name: &str, role: Role, bytes: Vec<u8>) -> Result<Arc<Source>> {
             .at(&start.at(valid..valid))
             .help("save it as UTF-8")
     })
+}
+
+/// Refuses a name that cannot safely be one directory of the output.
+pub fn check_directory_name(what: &str, name: &Name) -> Result<()> {
+    if name.is_empty()
+        || name.starts_with('.')
+        || name.contains(['/', '\\'])
+        || name.contains(char::is_control)
+    {
+        let message = format!("{:?} cannot be the name of {what}, since it names a directory", name.value);
+        return Err(Diagnostic::error("unsafe-path", message)
+            .at(&name.origin)
+            .help("use no slash and no leading dot"));
+    }
+    Ok(())
 }

@@ -7,6 +7,7 @@ pub mod interpolate;
 pub mod jinja;
 pub mod kubernetes;
 pub mod limits;
+pub mod manifest;
 pub mod ops;
 pub mod plan;
 pub mod process;

@@ -1,7 +1,17 @@
 //! The director's planning: addons, placement, properties, links and DNS names.
 
+mod addresses;
+mod build;
+mod context;
 mod dns;
+mod links;
 mod model;
+mod placement;
+mod properties;
+mod providers;
+mod roster;
+mod schema;
 
+pub use build::{Inputs, plan};
 pub use dns::{GroupAddress, Query};
-pub use model::{Group, Instance, Link, Output, Plan, PlannedJob, Task};
+pub use model::{Group, Instance, Link, Output, Plan, PlannedJob, Task, Wiring};

@@ -12,6 +12,19 @@ use crate::yaml::Node;
 pub struct Plan {
     pub deployment: String,
     pub groups: Vec<Group>,
+    pub wiring: Vec<Wiring>,
+}
+
+/// How one consumed link was resolved.
+pub struct Wiring {
+    /// `group/job`.
+    pub consumer: String,
+    pub link: String,
+    pub kind: String,
+    /// `group/job`, after `deployment:` if it is in another.
+    pub provider: Option<String>,
+    pub reason: String,
+    pub origin: Origin,
 }
 
 pub struct Group {
@@ -33,6 +46,8 @@ pub struct PlannedJob {
     pub properties: Node,
     /// The links that resolved, under the names that the spec consumes.
     pub links: Vec<(String, Arc<Link>)>,
+    /// The links that failed to resolve. A template that misses one has nothing new to report.
+    pub unresolved: Vec<String>,
     /// A template's `spec` with its keys in the director's order. `properties`, `links` and the
     /// keys of [`Instance::context`] are null here.
     pub context: Node,

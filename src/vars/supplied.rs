@@ -72,8 +72,7 @@ pub(super) fn entries(document: &Node) -> Result<Vec<(Name, Node)>> {
     if !document.is_null() && document.as_map().is_none() {
         return Err(document.mismatch("a file of variables", "a map of names to values"));
     }
-    let name = |key: &Node| Name { value: key.key_text().into_owned(), origin: key.origin.clone() };
-    Ok(document.entries().map(|(key, value)| (name(key), value.clone())).collect())
+    Ok(document.entries().map(|(key, value)| (key.to_name(), value.clone())).collect())
 }
 
 /// The value of a flag or an environment variable: YAML, except that a string keeps its raw text.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use indexmap::{Equivalent, IndexMap};
 
 use super::Number;
-use crate::source::Origin;
+use crate::source::{Name, Origin};
 
 /// A map in the order it was built. Look a string key up with `map.get("name")`.
 pub type Map = IndexMap<Node, Node, foldhash::fast::RandomState>;
@@ -99,6 +99,11 @@ impl Node {
             Value::Binary(bytes) => String::from_utf8_lossy(bytes),
             _ => self.text().unwrap_or("null").into(),
         }
+    }
+
+    /// A map key as a name.
+    pub fn to_name(&self) -> Name {
+        Name { value: self.key_text().into_owned(), origin: self.origin.clone() }
     }
 
     /// The value of a key, if this is a map.

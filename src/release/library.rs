@@ -1,0 +1,203 @@
+//! Finds each release that a manifest names among those that the user gave.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, OnceLock};
+
+use camino::{Utf8Path, Utf8PathBuf};
+use rayon::prelude::*;
+
+use super::contents::Contents;
+use super::{Job, archive, spec};
+use crate::diagnostic::{Diagnostic, Findings, Result, list};
+use crate::source::{Name, Role, Source};
+use crate::yaml::{self, Node};
+use crate::{files, limits};
+
+/// Where releases come from.
+#[derive(Clone, Debug, Default)]
+pub struct ReleaseSources {
+    /// Directories or tarballs, each with the name that it goes by if not its own. The last of a name wins.
+    pub paths: Vec<(Option<String>, Utf8PathBuf)>,
+    /// Directories that hold releases. `paths` win over these.
+    pub directories: Vec<Utf8PathBuf>,
+}
+
+pub struct Release {
+    /// Nothing for a directory that does not say.
+    name: Option<String>,
+    /// Only a tarball has one.
+    pub version: Option<String>,
+    contents: Contents,
+    /// Each is read when it is first wanted.
+    jobs: BTreeMap<String, OnceLock<Option<Arc<Job>>>>,
+    macros: OnceLock<Arc<[(String, Arc<Source>)]>>,
+}
+
+impl Release {
+    pub fn open(path: &Utf8Path) -> Result<Self> {
+        let text = |node: Option<&Node>| node.and_then(Node::text).map(str::to_owned);
+        let (contents, name, version) = if path.is_dir() {
+            let contents = Contents::directory(path)?;
+            let config = contents
+                .text("config/final.yml", Role::Spec)?
+                .as_ref()
+                .map(yaml::parse)
+                .transpose()?
+                .unwrap_or_default();
+            (contents, text(config.get("name").or(config.get("final_name"))), None)
+        } else {
+            let (contents, manifest) = archive::read(path)?;
+            // An unquoted 1.10 is still that version.
+            let version = manifest
+                .get("version")
+                .map(|version| version.as_str().unwrap_or(version.origin.text()).to_owned());
+            (contents, text(manifest.get("name")), version)
+        };
+        if path.is_dir() && !path.join("jobs").is_dir() {
+            return Err(Diagnostic::io("read the release", path, &"it has no `jobs` directory"));
+        }
+        let jobs = contents
+            .list("jobs")
+            .into_keys()
+            .filter(|name| !name.starts_with('.'))
+            .map(|name| (name, OnceLock::new()));
+        Ok(Self { name, version, jobs: jobs.collect(), contents, macros: OnceLock::new() })
+    }
+
+    pub fn name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
+
+    pub fn job_names(&self) -> impl Iterator<Item = &str> {
+        self.jobs.keys().map(String::as_str)
+    }
+
+    /// Nothing, and an error, if the job does not exist or cannot be read.
+    pub fn job(&self, name: &Name, findings: &Findings) -> Option<Arc<Job>> {
+        findings.ok(files::check_directory_name("a job", name))?;
+        let slot = findings.ok(self.jobs.get(name.as_str()).ok_or_else(|| {
+            let message = format!(
+                "the release `{}` has no job `{name}`",
+                self.name().unwrap_or(self.contents.path.as_str())
+            );
+            Diagnostic::error("unknown-job", message).at(&name.origin).suggest(name, self.job_names())
+        }))?;
+        let macros = || self.macros.get_or_init(|| self.macros_below("templates", findings).into()).clone();
+        slot.get_or_init(|| spec::read(&self.contents, name, &macros, findings).map(Arc::new)).clone()
+    }
+
+    fn macros_below(&self, directory: &str, findings: &Findings) -> Vec<(String, Arc<Source>)> {
+        let mut macros = Vec::new();
+        for (name, is_directory) in
+            self.contents.list(directory).into_iter().filter(|(name, _)| !name.starts_with('.'))
+        {
+            let path = format!("{directory}/{name}");
+            if is_directory && path.matches('/').count() < limits::DEPTH {
+                macros.extend(self.macros_below(&path, findings));
+            } else if let Some(source) = findings.ok(self.contents.text(&path, Role::Template)).flatten() {
+                macros.push((path["templates/".len()..].to_owned(), source));
+            }
+        }
+        macros
+    }
+
+    /// A directory that does not name itself goes by its own name, with or without the usual suffix.
+    fn goes_by(&self, wanted: &str) -> bool {
+        let real = || self.contents.path.canonicalize_utf8().ok();
+        self.name.as_ref().map_or_else(
+            || {
+                real()
+                    .as_deref()
+                    .and_then(Utf8Path::file_name)
+                    .and_then(|own| own.strip_prefix(wanted))
+                    .is_some_and(|rest| ["", "-release", "-boshrelease"].contains(&rest))
+            },
+            |name| name == wanted,
+        )
+    }
+}
+
+/// The releases of one run, by the names that manifests use.
+#[derive(Default)]
+pub struct Releases(BTreeMap<String, Arc<Release>>);
+
+impl Releases {
+    /// Picks a release for each of the `wanted` names and versions. One that is not found is left out.
+    pub fn open(sources: &ReleaseSources, wanted: &[(&Name, Option<&Name>)], findings: &Findings) -> Self {
+        let given = sources.paths.par_iter().filter_map(|(name, path)| {
+            let release = findings.ok(Release::open(path))?;
+            Some(Arc::new(Release { name: name.clone().or(release.name), ..release }))
+        });
+        let given: Vec<Arc<Release>> = given.collect();
+        let found = OnceLock::new();
+        let mut releases = BTreeMap::new();
+        for &(name, version) in wanted {
+            if releases.contains_key(name.as_str()) {
+                continue;
+            }
+            let nameless_and_alone = || match given.as_slice() {
+                [only] if only.name.is_none() && wanted.iter().all(|(other, _)| ***other == **name) => {
+                    Some(only)
+                }
+                _ => None,
+            };
+            let chosen =
+                given.iter().rfind(|release| release.goes_by(name)).or_else(nameless_and_alone).or_else(
+                    || {
+                        let found: &Vec<_> = found.get_or_init(|| scan(&sources.directories, findings));
+                        findings.ok(choose(found, name, version))?
+                    },
+                );
+            releases.extend(chosen.map(|release| (name.value.clone(), release.clone())));
+        }
+        Self(releases)
+    }
+
+    pub fn get(&self, name: &str) -> Option<&Release> {
+        self.0.get(name).map(Arc::as_ref)
+    }
+}
+
+fn scan(directories: &[Utf8PathBuf], findings: &Findings) -> Vec<Arc<Release>> {
+    let is_release = |path: &Utf8PathBuf| {
+        path.join("jobs").is_dir()
+            || [".tgz", ".tar.gz", ".tar"].iter().any(|suffix| path.as_str().ends_with(suffix))
+    };
+    let entries = directories.iter().filter_map(|path| {
+        findings.ok(path.read_dir_utf8().map_err(|error| Diagnostic::io("read", path, &error)))
+    });
+    let mut paths: Vec<_> =
+        entries.flatten().flatten().map(|entry| entry.into_path()).filter(is_release).collect();
+    paths.sort();
+    // Such a directory often holds stemcells too, so a file that is not a release is no error.
+    let open = |path: &Utf8PathBuf| {
+        Release::open(path)
+            .map_err(|error| {
+                findings.push(Diagnostic::warning(error.rule, format!("{error}; it is left out")))
+            })
+            .ok()
+    };
+    paths.par_iter().filter_map(open).map(Arc::new).collect()
+}
+
+fn choose<'a>(
+    found: &'a [Arc<Release>],
+    name: &Name,
+    version: Option<&Name>,
+) -> Result<Option<&'a Arc<Release>>> {
+    let named: Vec<_> = found.iter().filter(|release| release.goes_by(name)).collect();
+    let exact = named.iter().find(|release| {
+        release.version.is_some() && release.version.as_ref() == version.map(|version| &version.value)
+    });
+    match (exact, named.as_slice()) {
+        (Some(&release), _) | (None, &[release]) => Ok(Some(release)),
+        (None, []) => Ok(None),
+        (None, _) => Err(Diagnostic::error(
+            "release",
+            format!("several releases are called `{name}`, and none has the manifest's version"),
+        )
+        .at(&name.origin)
+        .note(list(named.iter().map(|release| release.contents.path.as_str())))
+        .help(format!("choose one with --release {name}=PATH"))),
+    }
+}
