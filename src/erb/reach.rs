@@ -31,12 +31,12 @@ const PROCESS: &str = r"
           | ObjectSpace | TracePoint | RubyVM | Thread | Fiber | Ractor | Signal | Process | GC | Timeout
           | Jobsmith | TOPLEVEL_BINDING | ARGV | STD(?:IN|OUT|ERR) )\b
     | \b(?: eval | trap | undef | refine ) \s* [\x20(] [^\x20=]
-    | (?: ^ | [;.:{] ) [\x20\t]* (?: include | extend | prepend ) [\x20(,]+ [A-Z:]
+    | [.:] (?: include | extend | prepend ) [\x20(,]+ [A-Z:]
     | \b(?: ERB \s*\.\s* new | Kernel \s*\.\s* (?:require|load) | ENV \s*\.\s* (?:store|update|merge!|replace|delete|clear) )
     | \b(?: class | module ) \s* (?: << | \s \w*:: )
-    | \bdef \s+ [\w:]+ \.
+    | \bdef \s+ (?: [^s\s] | s[^e\s] ) [\w:]* \.
     | ::[A-Z]\w* \s* (?:\|\|)?= [^=~>]
-    | \b[A-Z]\w* (?: \.\w+ | ::\w+ | \[[^\]\n]*\] )+ \s* (?: (?:\|\||\+)?= [^=~>] | << )
+    | (?: ^ | [^-\w$] ) [A-Z]\w* (?: \.\w+ | ::\w+ | \[[^\]\n]*\] )+ \s* (?: (?:\|\||\+)?= [^=~>] | << )
     | \b[A-Z]\w* (?: \.\w+ | ::\w+ )* \. (?: \w+! | attr_\w+ )
 ";
 
@@ -72,7 +72,8 @@ mod tests {
     fn ordinary_templates_keep_their_worker() {
         for source in [
             "eval $(x) @@a <%= p('a').to_json %> Process",
-            "<%# Thread %><% def helper; end; LIMIT = 3; class Own; end %>",
+            "<%# Thread %><% def helper; end; LIMIT = 3; class Own; end; extend Own %>",
+            "<% options = '-Djava.io.tmpdir=/tmp' %>",
             "<% raise 'must include a CA' if Foo::BAR == JSON.parse(x)['a'] %>",
             "<%= spec.networks.send(name).ip %><% list.prepend('a') %>",
         ] {

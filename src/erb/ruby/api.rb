@@ -135,7 +135,11 @@ module Bosh
           EvaluationContext::InactiveElseBlock.new
         end
 
+        def extend(*) = super.tap { Jobsmith::Scope.current.extended }
+
         private
+
+        def singleton_method_added(_name) = Jobsmith::Scope.current.extended
 
         def find_property!(name)
           source = defined?(@raw_properties) ? @raw_properties : Jobsmith::Scope.current.raw_properties

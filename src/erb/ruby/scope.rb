@@ -8,7 +8,6 @@ module Jobsmith
   # The director keeps its context object, with its instance variables and link data, until a template
   # changes `spec` or the properties. Methods and constants outlive that.
   class Scope
-    CONTEXT = Context.new
     CONSTANTS = Context.constants(false)
     # Each method that a template has defined, with its place.
     DEFINED = [] # rubocop:disable Style/MutableConstant
@@ -22,11 +21,12 @@ module Jobsmith
       attr_accessor :current
     end
 
-    attr_reader :job
+    attr_reader :job, :context
 
     def initialize(job, spec_json)
       @job = job
       @instance = Document.new(spec_json)
+      @context = Context.new
       @definitions = 0
       Scope.current = self
     end
@@ -35,20 +35,23 @@ module Jobsmith
     def properties = Trace.watch(@properties ||= Structs.build(@job.properties.public_send(view), OpenStruct))
     def raw_properties = @job.properties.value
 
+    # Notes that the context object has methods of its own.
+    def extended = @extended = true
+
     # Sets the instance variables of the director's context, for a template that may look at them.
     def expose
       return if @exposed
 
       links = Trace.watch(@job.links.transform_values(&:value))
-      @exposed = %i[name index spec raw_properties properties].to_h { [:"@#{_1}", CONTEXT.__send__(_1)] }
-      @exposed.merge(:@links => links).each { |name, value| CONTEXT.instance_variable_set(name, value) }
+      @exposed = %i[name index spec raw_properties properties].to_h { [:"@#{_1}", @context.__send__(_1)] }
+      @exposed.merge(:@links => links).each { |name, value| @context.instance_variable_set(name, value) }
     end
 
     # Ends a template, and says what it left for the next: nothing, a list of methods, or "?" for more.
     def settle
       carried = @carrying
       review_changes
-      @carrying = @dirty || !CONTEXT.instance_variables.empty? || !constants.empty?
+      @carrying = @dirty || @extended || !@context.instance_variables.empty? || !constants.empty?
       Trace.forget unless @carrying
       methods = DEFINED[@definitions..]
       @definitions = DEFINED.size
@@ -57,7 +60,7 @@ module Jobsmith
 
     def close
       @job.reset if @dirty
-      clear_context
+      Trace.forget
       DEFINED.map(&:first).uniq.each { |name| Context.remove_method(name) }
       DEFINED.clear
       constants.each { |name| Context.send(:remove_const, name) }
@@ -83,12 +86,13 @@ module Jobsmith
 
     def review_changes
       @dirty ||= Trace.changed?
-      return unless (@dirty && altered?) || @exposed&.any? { |name, was| CONTEXT.instance_variable_get(name) != was }
+      return unless (@dirty && altered?) || @exposed&.any? { |name, was| @context.instance_variable_get(name) != was }
 
       @job.reset
       @instance.reset
-      clear_context
-      @spec = @table = @properties = @exposed = @dirty = nil
+      Trace.forget
+      @context = Context.new
+      @spec = @table = @properties = @exposed = @dirty = @extended = nil
     end
 
     # `spec.links` has maps of its own but shares the links' strings.
@@ -96,11 +100,6 @@ module Jobsmith
       @job.properties.altered? || @job.links.each_value.any?(&:strings_altered?) ||
         @table&.altered? { |key| field(key, :copy) } ||
         (@properties && @properties != Structs.build(@job.properties.copy, OpenStruct))
-    end
-
-    def clear_context
-      CONTEXT.instance_variables.each { |name| CONTEXT.remove_instance_variable(name) }
-      Trace.forget
     end
   end
 end

@@ -13,7 +13,7 @@ module Jobsmith
 
     # Given a block, reports each line as it is reached.
     def run(&progress)
-      catch(:printed) { ["ok", 0, (progress ? traced(&progress) : compiled.call).to_s] }
+      catch(:printed) { ["ok", 0, (progress ? traced(&progress) : call).to_s] }
     rescue Exception => e # rubocop:disable Lint/RescueException
       kind, *texts = describe(e)
       [kind, line(e.backtrace) || line(e.message.b.lines(chomp: true)), *texts.map { _1.byteslice(0, TEXT_BYTES) }]
@@ -32,25 +32,26 @@ module Jobsmith
       lines = TracePoint.new(:line) do |point|
         yield(last = point.lineno) if point.lineno != last && point.path == @filename
       end
-      lines.enable { compiled.call }
+      lines.enable { call }
     end
 
-    # A block, unlike a method, may define constants and classes. `$~` would outlive each call of it.
-    def compiled
-      @compiled ||= begin
-        code = ERB.new(@source, trim_mode: "-").src.b
-        globals = global_variables.size
-        evaluate("#{code.sub(/\A(?:#.*\n)*/) { |pragmas| "#{pragmas}::Kernel.proc {|| $~ = nil; " }}\n}")
-      rescue SyntaxError
-        # Without the block around it, the message points at the right line.
-        RubyVM::InstructionSequence.compile(code, @filename, nil, 0)
-        raise
-      ensure
-        Trace.spoiled = true if globals && global_variables.size != globals
-      end
-    end
+    def call = (@compiled ||= compile).bind_call(Scope.current.context).call
 
-    def evaluate(code) = Scope::CONTEXT.get_binding.eval(code, @filename, 0)
+    # A block, unlike a method, may define constants and classes. Made a method, the block around it
+    # can be given any `self`. `$~` would outlive each call.
+    def compile
+      code = ERB.new(@source, trim_mode: "-").src.b
+      globals = global_variables.size
+      wrapped = code.sub(/\A(?:#.*\n)*/) { |pragmas| "#{pragmas}::Kernel.proc {|| ::Kernel.proc {|| $~ = nil; " }
+      block = Context.new.get_binding.eval("#{wrapped}\n}}", @filename, 0)
+      Module.new { define_method(:template, &block) }.instance_method(:template)
+    rescue SyntaxError
+      # Without the blocks around it, the message points at the right line.
+      RubyVM::InstructionSequence.compile(code, @filename, nil, 0)
+      raise
+    ensure
+      Trace.spoiled = true if globals && global_variables.size != globals
+    end
 
     def describe(error)
       case error

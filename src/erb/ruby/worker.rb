@@ -80,7 +80,6 @@ module Jobsmith
     def report(kind, line, texts)
       reads = Trace.reads
       left = @scope.settle
-      Trace.spoiled = true if Scope::CONTEXT.frozen?
       @channel.write("done", reads, left, Trace.volatile, Trace.spoiled, kind, line, *texts)
     end
   end
