@@ -10,14 +10,13 @@ use regex::bytes::{Regex, RegexBuilder};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reach {
     Api,
-    /// Into the instance variables of the director's context.
+    /// Into the instance variables of the director's context, or into whether values are frozen.
     Context,
     /// Into what the whole process shares, so the worker serves no later instance.
     Process,
 }
 
-const CONTEXT: &str =
-    r"@(?:name|index|spec|properties|raw_properties|links)\b | instance_variables | \.freeze\b";
+const CONTEXT: &str = r"@(?:name|index|spec|properties|raw_properties|links)\b | \.freeze\b";
 
 /// Global variables of the template's own, and libraries, are noticed by the worker.
 const PROCESS: &str = r"
@@ -27,7 +26,7 @@ const PROCESS: &str = r"
     | \b(?: (?:class|module|instance)_(?:eval|exec) | (?:instance|class)_variable_[gs]et | remove_\w+_variable
           | const_set | define_(?:singleton_)?method | (?:alias|remove|undef)_method | remove_const
           | (?:public|private)_(?:class_method|constant) | singleton_class | set_trace_func | at_exit | srand
-          | autoload | add_(?:\w+_)?(?:tag|type) | register_scheme
+          | instance_variables | autoload | add_(?:\w+_)?(?:tag|type) | register_scheme
           | ObjectSpace | TracePoint | RubyVM | Thread | Fiber | Ractor | Signal | Process | GC | Timeout
           | Jobsmith | TOPLEVEL_BINDING | ARGV | STD(?:IN|OUT|ERR) )\b
     | \b(?: eval | trap | undef | refine ) \s* [\x20(] [^\x20=]

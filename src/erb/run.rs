@@ -161,8 +161,10 @@ impl<'a> Run<'a> {
             worker
                 .run(&job.scripts[position], mode, &mut |link, query| memo.address(job.planned, link, query))
         };
-        let result = at.stateful[at.caught_up.unwrap_or(0)..]
+        let result = at
+            .stateful
             .iter()
+            .skip(at.caught_up.unwrap_or(0))
             .try_for_each(|&earlier| run(earlier, Mode::Plain).map(drop))
             .map_err(|failure| Failure { line: None, ..failure })
             .and_then(|()| run(position, mode));

@@ -19,7 +19,7 @@ use super::stopwatch::{LIMIT, Stopwatch};
 /// How long a worker that is out of time has to say where it is.
 const LAST_WORDS: Duration = Duration::from_millis(400);
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
     Plain,
     /// Reports every line, to find the one at which a template ends its worker.
@@ -113,14 +113,12 @@ impl Worker {
             ]);
             reach(&script.template.bytes)
         });
-        let options = [
-            (reach != Reach::Api, "expose"),
-            (reach == Reach::Process, "spoil"),
-            (mode == Mode::Trace, "trace"),
-        ];
-        let mut fields = vec![b"run".as_slice(), id.as_bytes()];
-        fields.extend(options.iter().filter(|(wanted, _)| *wanted).map(|(_, option)| option.as_bytes()));
-        self.channel.send(&fields);
+        self.channel.send(&[
+            b"run",
+            id.as_bytes(),
+            format!("{reach:?}").as_bytes(),
+            format!("{mode:?}").as_bytes(),
+        ]);
     }
 
     fn conclude(&mut self, message: &Message, reached: Option<usize>) -> Result<Evaluation, Failure> {

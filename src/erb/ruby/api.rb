@@ -139,7 +139,7 @@ module Bosh
 
         private
 
-        def singleton_method_added(_name) = Jobsmith::Scope.current.extended
+        def singleton_method_added(_name) = super.tap { Jobsmith::Scope.current.extended }
 
         def find_property!(name)
           source = defined?(@raw_properties) ? @raw_properties : Jobsmith::Scope.current.raw_properties

@@ -78,6 +78,10 @@ class Hash
     end
   end
 
+  def assert_valid_keys(*valid)
+    each_key { |key| raise ArgumentError, "Unknown key: #{key.inspect}" unless valid.flatten.include?(key) }
+  end
+
   def deep_transform_keys(&)
     descend = lambda do |value|
       case value
@@ -109,6 +113,11 @@ class String
   def squish = gsub(/[[:space:]]+/, " ").strip
   def dasherize = tr("_", "-")
   def demodulize = split("::").last.to_s
+  def deconstantize = rpartition("::").first
+  def constantize = Object.const_get(self)
+  def classify = singularize.camelize
+  def tableize = underscore.pluralize
+  def remove(*patterns) = patterns.reduce(dup) { |text, pattern| text.gsub(pattern, "") }
   def upcase_first = sub(/\A./, &:upcase)
   def underscore = gsub("::", "/").gsub(/(?<=[A-Z])(?=[A-Z][a-z])|(?<=[a-z\d])(?=[A-Z])/, "_").tr("-", "_").downcase
   def titleize = underscore.humanize.gsub(/\b(?<!\w['’`()])[a-z]/, &:upcase)
@@ -138,7 +147,7 @@ class String
   end
 
   def singularize
-    sub(/(?<=[^aeiouy])ies\z|(?<=x|ch|ss|sh|alias|status|bus)es\z|(?<!s|alia|statu|bu)s\z/i) do |ending|
+    sub(/(?<=[^aeiouy])ies\z|(?<=x|ch|ss|sh|alias|status|bus)es\z|(?<!s|alia|statu|bu)s\z/) do |ending|
       "y" if ending.size == 3
     end
   end

@@ -23,13 +23,14 @@ module Jobsmith
       ["digest", Object, %i[Digest]], ["date", Time, %i[to_date to_datetime to_time]],
       ["time", Time, %i[iso8601 xmlschema rfc2822 rfc822 httpdate]],
       ["time", Time.singleton_class, %i[parse strptime iso8601 xmlschema rfc2822 rfc822 httpdate zone_offset]],
+      *[String, Integer, Float, NilClass].map { |owner| ["bigdecimal/util", owner, %i[to_d]] },
       ["active_support", Hash, %i[with_indifferent_access]],
       ["active_support", Numeric, %i[second minute hour day week month year].flat_map { [_1, :"#{_1}s"] }]
     ].freeze
 
     # Loading any other feature would show in later templates.
     EXPECTED = %r{\A(?:#{Regexp.union(CONSTANTS.keys)}|erb|json|ostruct|shellwords|time|tmpdir|io/console|
-                 (?:digest|unicode_normalize)/.*|cgi/(?:util|escape))(?:\.rb|\.so)?\z}x
+                 (?:digest|unicode_normalize)/.*|cgi/(?:util|escape)|bigdecimal/util)(?:\.rb|\.so)?\z}x
 
     VOLATILE = {
       "date" => lambda {

@@ -8,6 +8,7 @@ module Jobsmith
   # The director keeps its context object, with its instance variables and link data, until a template
   # changes `spec` or the properties. Methods and constants outlive that.
   class Scope
+    VARIABLES = %i[@name @index @spec @raw_properties @properties @links].freeze
     CONSTANTS = Context.constants(false)
     # Each method that a template has defined, with its place.
     DEFINED = [] # rubocop:disable Style/MutableConstant
@@ -26,8 +27,8 @@ module Jobsmith
     def initialize(job, spec_json)
       @job = job
       @instance = Document.new(spec_json)
-      @context = Context.new
       @definitions = 0
+      renew
       Scope.current = self
     end
 
@@ -38,20 +39,26 @@ module Jobsmith
     # Notes that the context object has methods of its own.
     def extended = @extended = true
 
-    # Sets the instance variables of the director's context, for a template that may look at them.
-    def expose
-      return if @exposed
+    # Sets those instance variables of the director's context that a template's source names, or all.
+    def expose(source)
+      @wanted = [*@wanted, *VARIABLES.select { |name| !source || source.include?(name.name) }].uniq
+    end
 
-      links = Trace.watch(@job.links.transform_values(&:value))
-      @exposed = %i[name index spec raw_properties properties].to_h { [:"@#{_1}", @context.__send__(_1)] }
-      @exposed.merge(:@links => links).each { |name, value| @context.instance_variable_set(name, value) }
+    # Begins a template.
+    def prepare
+      @wanted&.each do |name|
+        next if @exposed.key?(name)
+
+        value = name == :@links ? Trace.watch(@job.links.transform_values(&:value)) : @context.__send__(name[1..])
+        @context.instance_variable_set(name, @exposed[name] = value)
+      end
     end
 
     # Ends a template, and says what it left for the next: nothing, a list of methods, or "?" for more.
     def settle
       carried = @carrying
       review_changes
-      @carrying = @dirty || @extended || !@context.instance_variables.empty? || !constants.empty?
+      @carrying = @dirty || @extended || @wanted || !@context.instance_variables.empty? || !constants.empty?
       Trace.forget unless @carrying
       methods = DEFINED[@definitions..]
       @definitions = DEFINED.size
@@ -59,8 +66,7 @@ module Jobsmith
     end
 
     def close
-      @job.reset if @dirty
-      Trace.forget
+      @job.reset if @dirty || @wanted
       DEFINED.map(&:first).uniq.each { |name| Context.remove_method(name) }
       DEFINED.clear
       constants.each { |name| Context.send(:remove_const, name) }
@@ -86,13 +92,18 @@ module Jobsmith
 
     def review_changes
       @dirty ||= Trace.changed?
-      return unless (@dirty && altered?) || @exposed&.any? { |name, was| @context.instance_variable_get(name) != was }
+      return unless (@dirty && altered?) || @exposed.any? { |name, was| @context.instance_variable_get(name) != was }
 
       @job.reset
       @instance.reset
+      renew
+    end
+
+    def renew
       Trace.forget
       @context = Context.new
-      @spec = @table = @properties = @exposed = @dirty = @extended = nil
+      @exposed = {}
+      @spec = @table = @properties = @dirty = @extended = nil
     end
 
     # `spec.links` has maps of its own but shares the links' strings.

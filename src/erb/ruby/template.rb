@@ -6,6 +6,8 @@ module Jobsmith
     Api = Bosh::Common::Template
     TEXT_BYTES = 4096
 
+    attr_reader :source
+
     def initialize(filename, source)
       @filename = filename
       @source = source

@@ -66,18 +66,18 @@ module Jobsmith
       @scope = Scope.new(@job, spec)
     end
 
-    def on_run(id, *options)
+    def on_run(id, reach, mode)
+      @template = @templates[id]
       Trace.reads = 0
       Trace.volatile = false
-      Trace.spoiled = true if options.include?("spoil")
-      @template = @templates[id]
-      @scope.expose if options.include?("expose")
-      kind, line, *texts = options.include?("trace") ? @template.run { @channel.write("line", _1) } : @template.run
-      kind, *texts = "output" if kind == "ok" && texts.first.bytesize > @output_limit
-      report(kind, line, texts)
+      Trace.spoiled = true if reach == "Process"
+      @scope.expose(reach == "Context" ? @template.source.b : nil) unless reach == "Api"
+      @scope.prepare
+      report(*(mode == "Trace" ? @template.run { |line| @channel.write("line", line) } : @template.run))
     end
 
-    def report(kind, line, texts)
+    def report(kind, line, *texts)
+      kind, *texts = "output" if kind == "ok" && texts.first.bytesize > @output_limit
       reads = Trace.reads
       left = @scope.settle
       @channel.write("done", reads, left, Trace.volatile, Trace.spoiled, kind, line, *texts)

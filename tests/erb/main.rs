@@ -1,0 +1,12 @@
+//! ERB templates, through the real binary and whichever Ruby it finds.
+
+mod api;
+#[cfg(target_os = "linux")]
+mod confinement;
+mod failures;
+mod interpreter;
+mod libraries;
+mod project;
+mod reuse;
+#[path = "../support/mod.rs"]
+mod support;
