@@ -1,0 +1,315 @@
+# Made by `jobsmith flags import` from kube-apiserver 1.34.3 (Apache-2.0).
+format: 1
+component: kube-apiserver
+version: '1.34'
+flags:
+  admission-control: list deprecated
+  admission-control-config-file: string
+  advertise-address: ip
+  aggregator-reject-forwarding-redirect: bool = true
+  allow-metric-labels: pair
+  allow-metric-labels-manifest: string
+  allow-privileged: bool
+  anonymous-auth: bool = true
+  api-audiences: list
+  apiserver-count: int deprecated = 1
+  audit-log-batch-buffer-size: int = 10000
+  audit-log-batch-max-size: int = 1
+  audit-log-batch-max-wait: duration
+  audit-log-batch-throttle-burst: int
+  audit-log-batch-throttle-enable: bool
+  audit-log-batch-throttle-qps: float
+  audit-log-compress: bool
+  audit-log-format: string = json
+  audit-log-maxage: int
+  audit-log-maxbackup: int
+  audit-log-maxsize: int
+  audit-log-mode: string = blocking
+  audit-log-path: string
+  audit-log-truncate-enabled: bool
+  audit-log-truncate-max-batch-size: int = 10485760
+  audit-log-truncate-max-event-size: int = 102400
+  audit-log-version: string = audit.k8s.io/v1
+  audit-policy-file: string
+  audit-webhook-batch-buffer-size: int = 10000
+  audit-webhook-batch-initial-backoff: duration deprecated = 10s
+  audit-webhook-batch-max-size: int = 400
+  audit-webhook-batch-max-wait: duration = 30s
+  audit-webhook-batch-throttle-burst: int = 15
+  audit-webhook-batch-throttle-enable: bool = true
+  audit-webhook-batch-throttle-qps: float = 10
+  audit-webhook-config-file: string
+  audit-webhook-initial-backoff: duration = 10s
+  audit-webhook-mode: string = batch
+  audit-webhook-truncate-enabled: bool
+  audit-webhook-truncate-max-batch-size: int = 10485760
+  audit-webhook-truncate-max-event-size: int = 102400
+  audit-webhook-version: string = audit.k8s.io/v1
+  authentication-config: string
+  authentication-token-webhook-cache-ttl: duration = 2m0s
+  authentication-token-webhook-config-file: string
+  authentication-token-webhook-version: string = v1beta1
+  authorization-config: string
+  authorization-mode: list
+  authorization-policy-file: string
+  authorization-webhook-cache-authorized-ttl: duration = 5m0s
+  authorization-webhook-cache-unauthorized-ttl: duration = 30s
+  authorization-webhook-config-file: string
+  authorization-webhook-version: string = v1beta1
+  bind-address: ip = 0.0.0.0
+  cert-dir: string
+  client-ca-file: string
+  contention-profiling: bool
+  coordinated-leadership-lease-duration: duration = 15s
+  coordinated-leadership-renew-deadline: duration = 10s
+  coordinated-leadership-retry-period: duration = 2s
+  cors-allowed-origins: list
+  debug-socket-path: string
+  default-not-ready-toleration-seconds: int = 300
+  default-unreachable-toleration-seconds: int = 300
+  default-watch-cache-size: int deprecated = 100
+  delete-collection-workers: int = 1
+  disable-admission-plugins: list
+  disable-http2-serving: bool
+  disabled-metrics: list
+  egress-selector-config-file: string
+  emulated-version: list
+  emulation-forward-compatible: bool
+  enable-admission-plugins: list
+  enable-aggregator-routing: bool
+  enable-bootstrap-token-auth: bool
+  enable-garbage-collector: bool = true
+  enable-logs-handler: bool deprecated
+  enable-priority-and-fairness: bool = true
+  encryption-provider-config: string
+  encryption-provider-config-automatic-reload: bool
+  endpoint-reconciler-type: string = lease
+  etcd-cafile: string
+  etcd-certfile: string
+  etcd-compaction-interval: duration = 5m0s
+  etcd-count-metric-poll-period: duration = 1m0s
+  etcd-db-metric-poll-interval: duration = 30s
+  etcd-healthcheck-timeout: duration = 2s
+  etcd-keyfile: string
+  etcd-prefix: string
+  etcd-readycheck-timeout: duration = 2s
+  etcd-servers: list
+  etcd-servers-overrides: list
+  event-ttl: duration = 1h0m0s
+  external-hostname: string
+  feature-gates: component-gates
+  goaway-chance: float
+  help: switch
+  http2-max-streams-per-connection: int
+  kubelet-certificate-authority: string
+  kubelet-client-certificate: string
+  kubelet-client-key: string
+  kubelet-port: uint deprecated = 10250
+  kubelet-preferred-address-types: list = Hostname,InternalDNS,InternalIP,ExternalDNS,ExternalIP
+  kubelet-read-only-port: uint deprecated = 10255
+  kubelet-timeout: duration = 5s
+  kubernetes-service-node-port: int
+  lease-reuse-duration-seconds: int = 60
+  livez-grace-period: duration
+  log-flush-frequency: duration = 5s
+  log-json-info-buffer-size: quantity
+  log-json-split-stream: bool
+  log-text-info-buffer-size: quantity
+  log-text-split-stream: bool
+  logging-format: string = text
+  max-connection-bytes-per-sec: int
+  max-mutating-requests-inflight: int = 200
+  max-requests-inflight: int = 400
+  min-request-timeout: int = 1800
+  oidc-ca-file: string
+  oidc-client-id: string
+  oidc-groups-claim: string
+  oidc-groups-prefix: string
+  oidc-issuer-url: string
+  oidc-required-claim: pair
+  oidc-signing-algs: list = RS256
+  oidc-username-claim: string = sub
+  oidc-username-prefix: string
+  peer-advertise-ip: string
+  peer-advertise-port: string
+  peer-ca-file: string
+  permit-address-sharing: bool
+  permit-port-sharing: bool
+  profiling: bool = true
+  proxy-client-cert-file: string
+  proxy-client-key-file: string
+  request-timeout: duration = 1m0s
+  requestheader-allowed-names: list
+  requestheader-client-ca-file: string
+  requestheader-extra-headers-prefix: list
+  requestheader-group-headers: list
+  requestheader-uid-headers: list
+  requestheader-username-headers: list
+  runtime-config: loose-map
+  runtime-config-emulation-forward-compatible: bool
+  secure-port: int = 6443
+  service-account-extend-token-expiration: bool = true
+  service-account-issuer: repeated
+  service-account-jwks-uri: string
+  service-account-key-file: repeated
+  service-account-lookup: bool = true
+  service-account-max-token-expiration: duration
+  service-account-signing-endpoint: string
+  service-account-signing-key-file: string
+  service-cluster-ip-range: string
+  service-node-port-range: port-range = 30000-32767
+  show-hidden-metrics-for-version: string
+  shutdown-delay-duration: duration
+  shutdown-send-retry-after: bool
+  shutdown-watch-termination-grace-period: duration
+  storage-backend: string
+  storage-initialization-timeout: duration = 1m0s
+  storage-media-type: string = application/vnd.kubernetes.protobuf
+  strict-transport-security-directives: list
+  tls-cert-file: string
+  tls-cipher-suites: list
+  tls-min-version: string
+  tls-private-key-file: string
+  tls-sni-cert-key: repeated
+  token-auth-file: string
+  tracing-config-file: string
+  v: level
+  version: switch
+  vmodule: string
+  watch-cache: bool = true
+  watch-cache-sizes: list
+values:
+  admission-control: AlwaysAdmit AlwaysDeny AlwaysPullImages CertificateApproval CertificateSigning CertificateSubjectRestriction ClusterTrustBundleAttest DefaultIngressClass DefaultStorageClass DefaultTolerationSeconds DenyServiceExternalIPs EventRateLimit ExtendedResourceToleration ImagePolicyWebhook LimitPodHardAntiAffinityTopology LimitRanger MutatingAdmissionPolicy MutatingAdmissionWebhook NamespaceAutoProvision NamespaceExists NamespaceLifecycle NodeRestriction OwnerReferencesPermissionEnforcement PersistentVolumeClaimResize PodNodeSelector PodSecurity PodTolerationRestriction PodTopologyLabels Priority ResourceQuota RuntimeClass ServiceAccount StorageObjectInUseProtection TaintNodesByCondition ValidatingAdmissionPolicy ValidatingAdmissionWebhook
+  tls-cipher-suites: TLS_AES_128_GCM_SHA256 TLS_AES_256_GCM_SHA384 TLS_CHACHA20_POLY1305_SHA256 TLS_ECDHE_ECDSA_WITH_AES_128_CBC_SHA TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256 TLS_ECDHE_ECDSA_WITH_AES_256_CBC_SHA TLS_ECDHE_ECDSA_WITH_AES_256_GCM_SHA384 TLS_ECDHE_ECDSA_WITH_CHACHA20_POLY1305 TLS_ECDHE_ECDSA_WITH_CHACHA20_POLY1305_SHA256 TLS_ECDHE_RSA_WITH_AES_128_CBC_SHA TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256 TLS_ECDHE_RSA_WITH_AES_256_CBC_SHA TLS_ECDHE_RSA_WITH_AES_256_GCM_SHA384 TLS_ECDHE_RSA_WITH_CHACHA20_POLY1305 TLS_ECDHE_RSA_WITH_CHACHA20_POLY1305_SHA256 TLS_ECDHE_ECDSA_WITH_AES_128_CBC_SHA256 TLS_ECDHE_ECDSA_WITH_RC4_128_SHA TLS_ECDHE_RSA_WITH_3DES_EDE_CBC_SHA TLS_ECDHE_RSA_WITH_AES_128_CBC_SHA256 TLS_ECDHE_RSA_WITH_RC4_128_SHA TLS_RSA_WITH_3DES_EDE_CBC_SHA TLS_RSA_WITH_AES_128_CBC_SHA TLS_RSA_WITH_AES_128_CBC_SHA256 TLS_RSA_WITH_AES_128_GCM_SHA256 TLS_RSA_WITH_AES_256_CBC_SHA TLS_RSA_WITH_AES_256_GCM_SHA384 TLS_RSA_WITH_RC4_128_SHA
+  tls-min-version: VersionTLS10 VersionTLS11 VersionTLS12 VersionTLS13
+gates:
+  APIResponseCompression: beta true
+  APIServerIdentity: beta true
+  APIServingWithRoutine: alpha false
+  AllAlpha: alpha false
+  AllBeta: beta false
+  AllowParsingUserUIDFromCertAuth: beta true
+  AllowUnsafeMalformedObjectDeletion: alpha false
+  CBORServingAndStorage: alpha false
+  CPUManagerPolicyAlphaOptions: alpha false
+  CPUManagerPolicyBetaOptions: beta true
+  CSIVolumeHealth: alpha false
+  ClearingNominatedNodeNameAfterBinding: alpha false
+  ClientsAllowCBOR: alpha false
+  ClientsPreferCBOR: alpha false
+  CloudControllerManagerWebhook: alpha false
+  ClusterTrustBundle: beta false
+  ClusterTrustBundleProjection: beta false
+  ComponentFlagz: alpha false
+  ComponentStatusz: alpha false
+  ConcurrentWatchObjectDecode: beta false
+  ContainerCheckpoint: beta true
+  ContainerRestartRules: alpha false
+  ContainerStopSignals: alpha false
+  ContextualLogging: beta true
+  CoordinatedLeaderElection: beta false
+  CrossNamespaceVolumeDataSource: alpha false
+  CustomCPUCFSQuotaPeriod: alpha false
+  DRAAdminAccess: beta true
+  DRAConsumableCapacity: alpha false
+  DRADeviceBindingConditions: alpha false
+  DRADeviceTaints: alpha false
+  DRAExtendedResource: alpha false
+  DRAPartitionableDevices: alpha false
+  DRAPrioritizedList: beta true
+  DRAResourceClaimDeviceStatus: beta true
+  DRASchedulerFilterTimeout: beta true
+  DeclarativeValidation: beta true
+  DeclarativeValidationTakeover: beta false
+  DeploymentReplicaSetTerminatingReplicas: alpha false
+  DetectCacheInconsistency: beta true
+  DisableCPUQuotaWithExclusiveCPUs: beta true
+  EnvFiles: alpha false
+  EventedPLEG: alpha false
+  ExternalServiceAccountTokenSigner: beta true
+  GracefulNodeShutdown: beta true
+  GracefulNodeShutdownBasedOnPodPriority: beta true
+  HPAConfigurableTolerance: alpha false
+  HPAScaleToZero: alpha false
+  HostnameOverride: alpha false
+  ImageMaximumGCAge: beta true
+  ImageVolume: beta false
+  InOrderInformers: beta true
+  InPlacePodVerticalScaling: beta true
+  InPlacePodVerticalScalingExclusiveCPUs: alpha false
+  InPlacePodVerticalScalingExclusiveMemory: alpha false
+  InTreePluginPortworxUnregister: alpha false
+  InformerResourceVersion: alpha false
+  JobManagedBy: beta true
+  KubeletCrashLoopBackOffMax: alpha false
+  KubeletEnsureSecretPulledImages: alpha false
+  KubeletFineGrainedAuthz: beta true
+  KubeletInUserNamespace: alpha false
+  KubeletPSI: beta true
+  KubeletPodResourcesDynamicResources: beta true
+  KubeletPodResourcesGet: beta true
+  KubeletSeparateDiskGC: beta true
+  KubeletServiceAccountTokenForCredentialProviders: beta true
+  ListFromCacheSnapshot: beta true
+  LocalStorageCapacityIsolationFSQuotaMonitoring: beta false
+  LoggingAlphaOptions: alpha false
+  LoggingBetaOptions: beta true
+  MatchLabelKeysInPodTopologySpread: beta true
+  MatchLabelKeysInPodTopologySpreadSelectorMerge: beta true
+  MaxUnavailableStatefulSet: alpha false
+  MemoryQoS: alpha false
+  MutableCSINodeAllocatableCount: beta false
+  MutatingAdmissionPolicy: beta false
+  NodeLogQuery: beta false
+  NominatedNodeNameForExpectation: alpha false
+  OpenAPIEnums: beta true
+  PodAndContainerStatsFromCRI: alpha false
+  PodCertificateRequest: alpha false
+  PodDeletionCost: beta true
+  PodLevelResources: beta true
+  PodLogsQuerySplitStreams: alpha false
+  PodObservedGenerationTracking: beta true
+  PodReadyToStartContainersCondition: beta true
+  PodTopologyLabelsAdmission: alpha false
+  PortForwardWebsockets: beta true
+  PreferSameTrafficDistribution: beta true
+  PreventStaticPodAPIReferences: beta true
+  ProcMountType: beta true
+  QOSReserved: alpha false
+  ReduceDefaultCrashLoopBackOffDecay: alpha false
+  RelaxedServiceNameValidation: alpha false
+  ReloadKubeletServerCertificateFile: beta true
+  RemoteRequestHeaderUID: beta true
+  ResourceHealthStatus: alpha false
+  RotateKubeletServerCertificate: beta true
+  RuntimeClassInImageCriApi: alpha false
+  SELinuxChangePolicy: beta true
+  SELinuxMount: beta false
+  SELinuxMountReadWriteOncePod: beta true
+  SchedulerAsyncAPICalls: beta false
+  SchedulerAsyncPreemption: beta true
+  SchedulerPopFromBackoffQ: beta true
+  ServiceAccountNodeAudienceRestriction: beta true
+  SizeBasedListCostEstimate: beta true
+  StatefulSetSemanticRevisionComparison: beta true
+  StorageCapacityScoring: alpha false
+  StorageVersionAPI: alpha false
+  StorageVersionHash: beta true
+  StorageVersionMigrator: alpha false
+  StrictIPCIDRValidation: alpha false
+  StructuredAuthenticationConfigurationEgressSelector: beta true
+  SupplementalGroupsPolicy: beta true
+  SystemdWatchdog: beta true
+  TokenRequestServiceAccountUIDValidation: beta true
+  TopologyManagerPolicyAlphaOptions: alpha false
+  TopologyManagerPolicyBetaOptions: beta true
+  TranslateStreamCloseWebsocketRequests: beta true
+  UnauthenticatedHTTP2DOSMitigation: beta true
+  UnknownVersionInteroperabilityProxy: alpha false
+  UserNamespacesPodSecurityStandards: alpha false
+  UserNamespacesSupport: beta true
+  WatchCacheInitializationPostStartHook: beta false
+  WatchList: beta true
+  WatchListClient: beta false
+  WindowsCPUAndMemoryAffinity: alpha false
+  WindowsGracefulNodeShutdown: beta true

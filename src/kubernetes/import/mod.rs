@@ -1,0 +1,110 @@
+//! Makes a catalogue from a real program, which never gets as far as starting.
+
+mod gates;
+mod go_binary;
+mod go_types;
+mod help;
+mod program;
+
+use std::collections::BTreeMap;
+
+use camino::Utf8Path;
+use regex::Regex;
+use serde::Deserialize;
+
+use super::catalog::{Catalog, FORMAT, Words};
+use super::store::{self, Store};
+use crate::diagnostic::{Diagnostic, Result};
+use go_binary::GoBinary;
+use program::Program;
+
+/// `catalogs/import.yml`.
+#[derive(Deserialize)]
+struct Recipes {
+    programs: BTreeMap<String, Recipe>,
+}
+
+/// How to question one program.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "kebab-case", deny_unknown_fields)]
+struct Recipe {
+    /// The arguments that print the version, if not `--version`.
+    version: Option<Words>,
+    /// Arguments that the program refuses once it has logged its flags and set its gates.
+    refused: Words,
+    /// Flags to try that neither the help nor the log shows.
+    hidden: Words,
+    /// Flags whose help lists every value.
+    listed: Words,
+    /// The Go types to describe.
+    types: Words,
+    untyped_help: bool,
+    types_only: bool,
+}
+
+/// What to import.
+pub struct Request<'a> {
+    pub binary: &'a Utf8Path,
+    /// The program's name, if the file has another.
+    pub component: Option<&'a str>,
+    /// Whether to list the feature gates. A catalogue without them uses kube-apiserver's.
+    pub gates: bool,
+    /// The user's catalogues, for the gates of the version before.
+    pub catalogs: Option<&'a Utf8Path>,
+}
+
+/// A catalogue, ready to store.
+pub struct Imported {
+    /// The name by which it is found in a directory of catalogues.
+    pub file_name: String,
+    pub text: String,
+}
+
+pub fn import(request: &Request) -> Result<Imported> {
+    let store = Store::new(request.catalogs);
+    let component = request.component.or(request.binary.file_name()).unwrap_or("");
+    let recipes = store.read::<Recipes>("import.yml")?.ok_or_else(|| failure("import.yml is missing"))?;
+    let recipe = recipes.programs.get(component).ok_or_else(|| {
+        failure(format!("jobsmith does not know how to question `{component}` without starting it"))
+            .note("if the file has another name than its program, give `--component`")
+            .suggest(component, recipes.programs.keys())
+    })?;
+    let program = Program::new(request.binary)?;
+    let said = program.ask(recipe.version.as_ref().map_or(vec!["--version"], |args| args.iter().collect()))?.text;
+    let release = pattern(r"\d+\.\d+\.\d+")?.find(&said).map_or("", |found| found.as_str());
+    let version = release.parse().map_err(|_| failure(format!("{} prints no version", request.binary)))?;
+    let mut catalog = Catalog { format: FORMAT, component: component.to_owned(), version, ..Catalog::default() };
+    let binary = || {
+        GoBinary::new(program.bytes()?)
+            .ok_or_else(|| failure(format!("{} is not a 64-bit Linux program", request.binary)))
+    };
+    if !recipe.types_only {
+        let help = program.ask(["--help"])?.text;
+        // What stops one program could start another.
+        if !pattern(&format!(r"(?m)^(Usage:)?\s+{} \[flags\]", regex::escape(component)))?.is_match(&help) {
+            return Err(failure(format!("the help of {} is not that of {component}", request.binary)));
+        }
+        help::read(&program, &help, recipe, &mut catalog)?;
+        if request.gates && !recipe.untyped_help {
+            let before = store.versions("kube-apiserver")?.into_iter().rfind(|other| *other < version);
+            let earlier = store.catalog("kube-apiserver", before.unwrap_or_default())?.unwrap_or_default();
+            catalog.gates = gates::read(&program, &binary()?, &help, recipe, &earlier.gates)?;
+        }
+    }
+    if recipe.types.iter().next().is_some() {
+        catalog.types = go_types::read(&binary()?, recipe.types.iter()).unwrap_or_default();
+    }
+    let body = serde_yaml::to_string(&catalog).map_err(|error| failure(error.to_string()))?;
+    Ok(Imported {
+        file_name: store::file_name(component, version),
+        text: format!("# Made by `jobsmith flags import` from {component} {release} (Apache-2.0).\n{body}"),
+    })
+}
+
+fn failure(message: impl Into<String>) -> Diagnostic {
+    Diagnostic::error("catalog", message)
+}
+
+fn pattern(text: &str) -> Result<Regex> {
+    Regex::new(text).map_err(|error| failure(error.to_string()))
+}
