@@ -83,7 +83,8 @@ pub fn duration(text: &str) -> Option<f64> {
     let mut nanos = 0.0;
     loop {
         let (number, tail) = split_number(rest);
-        let (unit, tail) = tail.split_at(tail.find(|c: char| c.is_ascii_digit() || c == '.').unwrap_or(tail.len()));
+        let (unit, tail) =
+            tail.split_at(tail.find(|c: char| c.is_ascii_digit() || c == '.').unwrap_or(tail.len()));
         let unit = match unit {
             "ns" => 1.0,
             "us" | "\u{b5}s" | "\u{3bc}s" => 1e3,

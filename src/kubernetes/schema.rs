@@ -127,7 +127,9 @@ impl Type {
         let text = node.as_str();
         // The file becomes JSON first, where `50.0` is written `50`.
         let whole = |least: f64, most: f64| match &node.value {
-            Value::Number(number) => number.as_f64().fract() == 0.0 && (least..=most).contains(&number.as_f64()),
+            Value::Number(number) => {
+                number.as_f64().fract() == 0.0 && (least..=most).contains(&number.as_f64())
+            }
             _ => false,
         };
         let int32 = || whole(i32::MIN.into(), i32::MAX.into());
@@ -140,7 +142,9 @@ impl Type {
                 Scalar::Any | Scalar::Args => return None,
                 Scalar::Bool => (node.as_bool().is_some(), "true or false"),
                 Scalar::Duration => (text.and_then(duration).is_some(), "a duration such as 30s"),
-                Scalar::DurationOrInt => (int() || text.and_then(duration).is_some(), "a duration such as 30s"),
+                Scalar::DurationOrInt => {
+                    (int() || text.and_then(duration).is_some(), "a duration such as 30s")
+                }
                 Scalar::Float => (is_number, "a number"),
                 Scalar::Int => (int(), "an integer"),
                 Scalar::Int32 => (int32(), "a 32-bit integer"),
@@ -238,7 +242,12 @@ impl Walk<'_> {
             return;
         }
         if let Some(expected) = of.refuses(node) {
-            return self.found.push(mismatch(node, of, if path.is_empty() { self.root } else { path }, expected));
+            return self.found.push(mismatch(
+                node,
+                of,
+                if path.is_empty() { self.root } else { path },
+                expected,
+            ));
         }
         match (of.inner(), self.types.record(of)) {
             (Some(inner), _) => {
@@ -286,12 +295,15 @@ fn mismatch(node: &Node, of: &Type, path: &str, expected: &str) -> Diagnostic {
         true => node.kind().to_owned(),
         false => format!("{} ({})", node.kind(), yaml::brief(node)),
     };
-    let error = Diagnostic::error("field-type", format!("`{path}` must be {expected}, not {found}")).at(&node.origin);
+    let error =
+        Diagnostic::error("field-type", format!("`{path}` must be {expected}, not {found}")).at(&node.origin);
     match (of, node.as_str()) {
         _ if node.is_collection() => error,
         (Type::Scalar(Scalar::String), _) => error.help("quote it"),
         (Type::List(_), _) => error.help("put it in brackets"),
-        (_, Some(text)) if of.refuses(&yaml::resolve(text).into()).is_none() => error.help("remove the quotes"),
+        (_, Some(text)) if of.refuses(&yaml::resolve(text).into()).is_none() => {
+            error.help("remove the quotes")
+        }
         _ => error,
     }
 }

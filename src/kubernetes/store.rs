@@ -89,7 +89,8 @@ fn refuse_other_formats(source: Arc<Source>) -> Result<Arc<Source>> {
     match decode::<Header>(&source)?.format {
         FORMAT => Ok(source),
         other => {
-            let message = format!("this catalogue has format {other}, and this jobsmith reads format {FORMAT}");
+            let message =
+                format!("this catalogue has format {other}, and this jobsmith reads format {FORMAT}");
             Err(Diagnostic::error("catalog", message)
                 .at(&source.at_line(1))
                 .help("make it again with `jobsmith flags import`, or use the jobsmith that made it"))

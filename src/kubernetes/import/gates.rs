@@ -11,14 +11,21 @@ use crate::diagnostic::Result;
 use crate::kubernetes::catalog::{Gate, Gates, Stage};
 
 /// `earlier` are the gates of the version before, which may have left the help by graduating.
-pub fn read(program: &Program, binary: &GoBinary, help: &str, recipe: &Recipe, earlier: &Gates) -> Result<Gates> {
+pub fn read(
+    program: &Program,
+    binary: &GoBinary,
+    help: &str,
+    recipe: &Recipe,
+    earlier: &Gates,
+) -> Result<Gates> {
     let mut gates = Gates::new();
     for found in pattern(r"(\w+)=true\|false \((ALPHA|BETA) - default=(true|false)\)")?.captures_iter(help) {
         let stage = if &found[2] == "ALPHA" { Stage::Alpha } else { Stage::Beta };
         gates.insert(found[1].to_owned(), Gate { stage, locked: false, default: found[3].parse().ok() });
     }
     // The compiler keeps the keys of a large map literal in one array, so each gate lies beside others.
-    let is_name = |text: &str| text.starts_with(char::is_uppercase) && text.chars().all(char::is_alphanumeric);
+    let is_name =
+        |text: &str| text.starts_with(char::is_uppercase) && text.chars().all(char::is_alphanumeric);
     let mut guesses: BTreeSet<&str> = earlier.keys().map(String::as_str).collect();
     let mut seen = BTreeSet::new();
     for name in gates.keys() {
@@ -28,7 +35,9 @@ pub fn read(program: &Program, binary: &GoBinary, help: &str, recipe: &Recipe, e
     }
     guesses.extend(seen);
     guesses.retain(|name| !gates.contains_key(*name));
-    let tried = guesses.into_par_iter().map(|name| Ok(try_gate(program, recipe, name)?.map(|gate| (name.to_owned(), gate))));
+    let tried = guesses
+        .into_par_iter()
+        .map(|name| Ok(try_gate(program, recipe, name)?.map(|gate| (name.to_owned(), gate))));
     gates.extend(tried.collect::<Result<Vec<_>>>()?.into_iter().flatten());
     Ok(gates)
 }

@@ -25,14 +25,21 @@ impl GoBinary {
         let segments = headers
             .take(word(&bytes, 56)? as u16 as usize)
             .filter(|header| header.starts_with(&LOAD.to_le_bytes()))
-            .map(|header| Some(Segment { offset: word(header, 8)?, address: word(header, 16)?, size: word(header, 32)? }))
+            .map(|header| {
+                Some(Segment {
+                    offset: word(header, 8)?,
+                    address: word(header, 16)?,
+                    size: word(header, 32)?,
+                })
+            })
             .collect::<Option<_>>()?;
         Some(Self { bytes, segments })
     }
 
     /// The bytes from an address on.
     pub fn at(&self, address: u64) -> Option<&[u8]> {
-        let segment = self.segments.iter().find(|segment| address.wrapping_sub(segment.address) < segment.size)?;
+        let segment =
+            self.segments.iter().find(|segment| address.wrapping_sub(segment.address) < segment.size)?;
         self.bytes.get(segment.offset.checked_add(address - segment.address)? as usize..)
     }
 

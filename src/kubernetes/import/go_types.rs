@@ -87,7 +87,8 @@ impl<'a> Reader<'a> {
 
     fn find(&self, name: &str) -> Option<u64> {
         let stored = [&[name.len() as u8 + 1, b'*'], name.as_bytes()].concat();
-        let offsets = self.binary.find(&stored).into_iter().filter_map(|at| at.checked_sub(self.base)?.checked_sub(1));
+        let offsets =
+            self.binary.find(&stored).into_iter().filter_map(|at| at.checked_sub(self.base)?.checked_sub(1));
         offsets
             .flat_map(|offset| self.binary.find(&(offset as u32).to_le_bytes()))
             .filter_map(|at| at.checked_sub(NAME_AT))
@@ -161,7 +162,8 @@ impl<'a> Reader<'a> {
                 None => Merge::AsSet,
             };
             let optional = self.kind(of)? == POINTER;
-            let field = Field { of: self.describe(of, depth + 1)?, optional, always: !json.contains(",omit"), merge };
+            let field =
+                Field { of: self.describe(of, depth + 1)?, optional, always: !json.contains(",omit"), merge };
             record.insert(name.to_owned(), field);
         }
         Some(record)

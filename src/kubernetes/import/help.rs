@@ -35,7 +35,8 @@ pub fn read(program: &Program, help: &str, recipe: &Recipe, catalog: &mut Catalo
     }
     let specs = shown.par_iter().map(|(name, shown)| Ok((name.clone(), spec(program, name, shown)?)));
     catalog.flags = specs.collect::<Result<_>>()?;
-    let list = pattern(r"(?:Preferred values|Insecure values|Possible values|All controllers|list of): ([\w, -]+)")?;
+    let list =
+        pattern(r"(?:Preferred values|Insecure values|Possible values|All controllers|list of): ([\w, -]+)")?;
     for (name, shown) in shown.iter().filter(|(name, _)| recipe.listed.contains(name)) {
         let lists = list.captures_iter(&shown.prose).map(|found| found.extract::<1>().1[0]);
         let values: Words = lists.flat_map(|list| list.split(',')).map(str::trim).collect();
@@ -69,7 +70,8 @@ fn typed(help: &str) -> Result<BTreeMap<String, Shown>> {
 fn untyped(help: &str) -> Result<BTreeMap<String, Shown>> {
     let line = pattern(r"(?m)^  --([\w-]+)(?: '?([^'\n]*)'?)?(.*)$")?;
     let flags = line.captures_iter(help).map(|found| {
-        let default = found.get(2).map(|default| default.as_str().to_owned()).filter(|text| !text.contains('$'));
+        let default =
+            found.get(2).map(|default| default.as_str().to_owned()).filter(|text| !text.contains('$'));
         (found[1].to_owned(), Shown { type_word: None, default, prose: found[3].to_owned() })
     });
     Ok(flags.collect())
@@ -105,11 +107,15 @@ fn spec(program: &Program, name: &str, shown: &Shown) -> Result<FlagSpec> {
     };
     let deprecated = match shown.type_word {
         Some(_) => shown.prose.contains("DEPRECATED"),
-        None => program.try_flag(name, if kind == Kind::Duration { "1s" } else { "1" })?.text.contains("deprecated"),
+        None => program
+            .try_flag(name, if kind == Kind::Duration { "1s" } else { "1" })?
+            .text
+            .contains("deprecated"),
     };
     let default = shown.default.as_deref().map(|default| default.trim_matches(['[', ']']));
     // No rule reads a path, and a default one can depend on the machine.
-    let default = default.filter(|text| !["", "0", "0s", "false", "<nil>"].contains(text) && !text.starts_with('/'));
+    let default =
+        default.filter(|text| !["", "0", "0s", "false", "<nil>"].contains(text) && !text.starts_with('/'));
     Ok(FlagSpec { kind, deprecated, default: default.map(str::to_owned) })
 }
 

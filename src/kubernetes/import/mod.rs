@@ -70,10 +70,12 @@ pub fn import(request: &Request) -> Result<Imported> {
             .suggest(component, recipes.programs.keys())
     })?;
     let program = Program::new(request.binary)?;
-    let said = program.ask(recipe.version.as_ref().map_or(vec!["--version"], |args| args.iter().collect()))?.text;
+    let said =
+        program.ask(recipe.version.as_ref().map_or(vec!["--version"], |args| args.iter().collect()))?.text;
     let release = pattern(r"\d+\.\d+\.\d+")?.find(&said).map_or("", |found| found.as_str());
     let version = release.parse().map_err(|_| failure(format!("{} prints no version", request.binary)))?;
-    let mut catalog = Catalog { format: FORMAT, component: component.to_owned(), version, ..Catalog::default() };
+    let mut catalog =
+        Catalog { format: FORMAT, component: component.to_owned(), version, ..Catalog::default() };
     let binary = || {
         GoBinary::new(program.bytes()?)
             .ok_or_else(|| failure(format!("{} is not a 64-bit Linux program", request.binary)))

@@ -37,7 +37,8 @@ impl Program {
     }
 
     pub fn ask<'a>(&self, args: impl IntoIterator<Item = &'a str>) -> Result<Answer> {
-        self.run(Command::new(&self.path).args(args)).map_err(|error| Diagnostic::io("run", &self.path, &error))
+        self.run(Command::new(&self.path).args(args))
+            .map_err(|error| Diagnostic::io("run", &self.path, &error))
     }
 
     /// Gives one flag a value and has the program stop once it has read its flags.
