@@ -1,0 +1,112 @@
+//! Finds the patches of a directory by kubeadm's rules: `target[suffix][+type].yaml`, in byte order.
+
+use camino::Utf8Path;
+
+use super::{Applied, Strategy, TARGETS, Target, problem};
+use crate::diagnostic::{Diagnostic, Findings, Result, list, nearest};
+use crate::files;
+use crate::source::Role;
+use crate::yaml::{self, Node, Value};
+
+pub fn read(dir: &Utf8Path, findings: &Findings) -> Vec<(Applied, Node)> {
+    let entries = dir.read_dir_utf8().and_then(Iterator::collect::<Result<Vec<_>, _>>);
+    let mut entries =
+        findings.ok(entries.map_err(|error| Diagnostic::io("read", dir, &error))).unwrap_or_default();
+    entries.sort_by(|left, right| left.file_name().cmp(right.file_name()));
+    let patches = entries.iter().flat_map(|entry| match entry.file_type() {
+        Ok(kind) if kind.is_dir() => read(entry.path(), findings),
+        _ => findings.ok(read_file(entry.path(), entry.file_name())).unwrap_or_default(),
+    });
+    patches.collect()
+}
+
+fn read_file(path: &Utf8Path, name: &str) -> Result<Vec<(Applied, Node)>> {
+    if !path.is_file() {
+        return Err(Diagnostic::error("patch", format!("{path} is neither a file nor a link to one")));
+    }
+    let bytes = files::read_bytes(path)?;
+    let target = TARGETS.iter().find(|target| name.starts_with(target.name));
+    let Some(target) = target.filter(|_| name.ends_with(".yaml") || name.ends_with(".json")) else {
+        return if bytes.trim_ascii().is_empty() { Ok(Vec::new()) } else { Err(misnamed(path, name)) };
+    };
+    let strategy = strategy(path, name)?;
+    let documents = yaml::parse_all(&files::text(path.as_str(), Role::Patch, bytes)?)?;
+    let patch = |body: &Node| {
+        check_shape(body, strategy, target)?;
+        Ok((Applied { target: target.name, strategy, origin: body.origin.clone() }, with_text_keys(body)))
+    };
+    documents.iter().filter(|body| !body.is_null()).map(patch).collect()
+}
+
+/// The type is read only before the first dot, and only its start counts: `+jsonpatch` is `+json`.
+fn strategy(path: &Utf8Path, name: &str) -> Result<Strategy> {
+    let Some((_, written)) = name.split('.').next().and_then(|stem| stem.split_once('+')) else {
+        return Ok(Strategy::Strategic);
+    };
+    Strategy::ALL.into_iter().find(|strategy| written.starts_with(strategy.name())).ok_or_else(|| {
+        Diagnostic::error("patch", format!("{path} has an unknown patch type after `+`"))
+            .suggest(written, Strategy::ALL.map(Strategy::name))
+    })
+}
+
+fn check_shape(body: &Node, strategy: Strategy, target: &Target) -> Result<()> {
+    let (expected, other) = match strategy {
+        Strategy::Json if body.as_list().is_none() => ("a list of operations", ""),
+        Strategy::Strategic | Strategy::Merge if body.as_map().is_none() => ("a map", "+json"),
+        _ => return Ok(()),
+    };
+    let message = format!("a {} patch must be {expected}, not {}", strategy.name(), body.kind());
+    let error = problem(message, &body.origin);
+    Err(match body.is_collection() {
+        true => error.help(format!("the name sets the type: try `{}{other}.yaml`", target.name)),
+        false => error,
+    })
+}
+
+/// kubeadm turns a patch into JSON, where the keys `1` and `"1"` are the same.
+fn with_text_keys(node: &Node) -> Node {
+    let entry = |(key, value): (&Node, _)| (Node::new(&*key.key_text(), &key.origin), with_text_keys(value));
+    match &node.value {
+        Value::List(items) => Node::new(items.iter().map(with_text_keys).collect::<Vec<_>>(), &node.origin),
+        Value::Map(map) => Node::new(map.iter().map(entry).collect::<yaml::Map>(), &node.origin),
+        _ => node.clone(),
+    }
+}
+
+/// kubeadm would skip this file and succeed.
+fn misnamed(path: &Utf8Path, name: &str) -> Diagnostic {
+    let error = Diagnostic::error("patch", format!("{path} would never be applied, because of its name"));
+    let move_out = "if it is not a patch, move it out of the directory";
+    match intended_name(name) {
+        Some(intended) => error.help(format!("name it `{intended}`; {move_out}")),
+        None => error
+            .note(format!("a name starts with one of {}", list(TARGETS.map(|target| target.name))))
+            .note("it ends with `.yaml` or `.json`")
+            .help(move_out),
+    }
+}
+
+fn intended_name(name: &str) -> Option<String> {
+    const SHORT: [(&str, &str); 7] = [
+        ("apiserver", "kube-apiserver"),
+        ("controller-manager", "kube-controller-manager"),
+        ("scheduler", "kube-scheduler"),
+        ("coredns", "corednsdeployment"),
+        ("kubelet", "kubeletconfiguration"),
+        ("kube-proxy", "kubeproxyconfiguration"),
+        ("kubeproxy", "kubeproxyconfiguration"),
+    ];
+    let name = name.to_lowercase();
+    let extension = if name.ends_with(".json") { "json" } else { "yaml" };
+    let stem = name.trim_start_matches('.').split('.').next()?;
+    let (stem, strategy) = stem.split_at(stem.find('+').unwrap_or(stem.len()));
+    let full = TARGETS.map(|target| (target.name, target.name));
+    let within = full.into_iter().chain(SHORT).find_map(|(written, target)| {
+        let (before, after) = stem.split_once(written)?;
+        // A number in front was meant to set the order, which a suffix does.
+        let before = before.trim_matches(['-', '_']);
+        Some(format!("{target}{}{before}{after}", if before.is_empty() { "" } else { "-" }))
+    });
+    let stem = within.or_else(|| nearest(stem, full.map(|(name, _)| name)).map(str::to_owned))?;
+    Some(format!("{stem}{strategy}.{extension}"))
+}

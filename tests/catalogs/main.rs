@@ -1,0 +1,12 @@
+//! kubeadm patches, flag catalogues and the Kubernetes rules.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod patch_properties;
+mod patches;
+
+/// The cases of a file in `recorded/`.
+fn recorded(lines: &str) -> Vec<serde_json::Value> {
+    lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
