@@ -227,3 +227,8 @@ pub fn list<S: AsRef<str>>(names: impl IntoIterator<Item = S>) -> String {
         more => format!("{} and {more} more", shown.join(", ")),
     }
 }
+
+/// A number with its noun: "1 file", "2 files".
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}

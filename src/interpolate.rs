@@ -2,9 +2,10 @@
 
 use camino::{Utf8Path, Utf8PathBuf};
 
-use crate::diagnostic::{Diagnostic, Findings, Result, Severity};
+use crate::diagnostic::{Findings, Result, Severity};
 use crate::files;
 use crate::ops::{self, Operation, Patcher, Pointer};
+use crate::outcome::Outcome;
 use crate::progress::Progress;
 use crate::secrets::Secrets;
 use crate::source::Role;
@@ -43,10 +44,15 @@ impl Layers {
 
     /// The manifest with every operation that succeeds applied.
     pub fn patched(self, findings: &Findings) -> Node {
-        let mut patcher = Patcher::new(self.base);
-        self.operations.iter().for_each(|operation| patcher.apply(operation, findings));
-        patcher.finish(findings)
+        patch(self.base, &self.operations, findings)
     }
+}
+
+/// `base` with every operation that succeeds applied.
+pub fn patch(base: Node, operations: &[Operation], findings: &Findings) -> Node {
+    let mut patcher = Patcher::new(base);
+    operations.iter().for_each(|operation| patcher.apply(operation, findings));
+    patcher.finish(findings)
 }
 
 /// The inputs of `bosh interpolate`.
@@ -66,16 +72,6 @@ pub struct Interpolation {
     pub var_errs_unused: bool,
 }
 
-/// What a command made, and what it has to say.
-pub struct Outcome<T> {
-    /// Nothing if there was an error.
-    pub value: Option<T>,
-    /// Errors and warnings.
-    pub diagnostics: Vec<Diagnostic>,
-    /// What to mask when showing the diagnostics.
-    pub secrets: Secrets,
-}
-
 impl Interpolation {
     /// The bytes that `bosh interpolate` prints.
     pub fn run(&self, progress: &dyn Progress) -> Outcome<Vec<u8>> {
@@ -86,7 +82,7 @@ impl Interpolation {
             (Value::Binary(bytes), Some(_)) => [bytes, &b"\n"[..]].concat(),
             _ => yaml::write(&node).into_bytes(),
         });
-        Outcome { value, diagnostics: findings.take(), secrets }
+        Outcome { value, diagnostics: findings.take(), notes: Vec::new(), secrets }
     }
 
     fn document(&self, progress: &dyn Progress, findings: &Findings, secrets: &mut Secrets) -> Option<Node> {

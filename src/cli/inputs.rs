@@ -1,9 +1,89 @@
 //! The flags that commands share.
 
-use camino::Utf8PathBuf;
+use camino::{Utf8Path, Utf8PathBuf};
 use clap::builder::{NonEmptyStringValueParser, StringValueParser, TypedValueParser};
 use clap::error::ErrorKind;
+use jobsmith::deployment::Inputs;
+use jobsmith::release::ReleaseSources;
+use jobsmith::settings::{self, Settings};
 use jobsmith::vars::VarSources;
+
+/// What `render`, `lint`, `explain` and `diff` read.
+#[derive(clap::Args)]
+pub struct Deployment {
+    /// The deployment manifest [default: the one that ./jobsmith.yml names]
+    manifest: Option<Utf8PathBuf>,
+    /// Read settings from this file in place of ./jobsmith.yml, even if MANIFEST is given
+    #[arg(long, value_name = "PATH")]
+    settings: Option<Utf8PathBuf>,
+    /// Show secrets in messages and results
+    #[arg(long)]
+    show_secrets: bool,
+    #[command(flatten)]
+    layering: Layering,
+    /// A release directory or tarball; repeatable
+    #[arg(long, value_name = "[NAME=]PATH", help_heading = PLANNING)]
+    release: Vec<String>,
+    /// A directory of release directories and tarballs; repeatable
+    #[arg(long, value_name = "DIR", help_heading = PLANNING)]
+    releases_dir: Vec<Utf8PathBuf>,
+    /// A cloud config; repeatable, and in place of those in the settings
+    #[arg(long, value_name = "PATH", help_heading = PLANNING)]
+    cloud_config: Vec<Utf8PathBuf>,
+    /// A runtime config; repeatable
+    #[arg(long, value_name = "PATH", help_heading = PLANNING)]
+    runtime_config: Vec<Utf8PathBuf>,
+    /// The interpolated manifest of a deployment that this one has links to; repeatable
+    #[arg(long, value_name = "MANIFEST", help_heading = PLANNING)]
+    linked: Vec<Utf8PathBuf>,
+    /// Pin ids, addresses and zones to the output of `bosh instances --details --json`; repeatable
+    #[arg(long, value_name = "PATH", help_heading = PLANNING)]
+    instances: Vec<Utf8PathBuf>,
+    /// A directory of kubeadm patches for native jobs
+    #[arg(long, value_name = "DIR", help_heading = PLANNING)]
+    patches: Option<Utf8PathBuf>,
+    /// Where native jobs live on their host [default: /var/vcap]
+    #[arg(long, value_name = "DIR", help_heading = PLANNING)]
+    root: Option<Utf8PathBuf>,
+}
+
+const PLANNING: &str = "Releases and configs";
+
+impl Deployment {
+    /// The settings, and their inputs with the flags added.
+    pub fn read(self) -> anyhow::Result<(Inputs, Settings)> {
+        let default = Utf8Path::new(settings::FILE);
+        let settings = match (&self.settings, &self.manifest) {
+            (Some(path), _) => Settings::read(path)?,
+            (None, Some(_)) => Settings::default(),
+            (None, None) if default.exists() => Settings::read(default)?,
+            (None, None) => super::misuse(
+                "name a MANIFEST, or run where there is a jobsmith.yml; `jobsmith init DIR` writes one",
+            ),
+        };
+        let mut inputs = settings.inputs();
+        inputs.manifest = self.manifest.unwrap_or(inputs.manifest);
+        if inputs.manifest.as_str().is_empty() {
+            super::misuse("name a MANIFEST, since the settings have no `manifest`");
+        }
+        self.layering.add_to(&mut inputs.variables);
+        inputs.ops_files.extend(self.layering.ops_files);
+        inputs.releases.paths.extend(self.release.iter().map(|text| ReleaseSources::named(text)));
+        inputs.releases.directories.extend(self.releases_dir);
+        if !self.cloud_config.is_empty() {
+            inputs.cloud_configs = self.cloud_config;
+        }
+        inputs.runtime_configs.extend(self.runtime_config);
+        inputs.linked.extend(self.linked);
+        inputs.instances.extend(self.instances);
+        inputs.patches = self.patches.or(inputs.patches);
+        if let Some(root) = self.root {
+            inputs.root = camino::absolute_utf8(root)?;
+        }
+        inputs.show_secrets = self.show_secrets;
+        Ok((inputs, settings))
+    }
+}
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Operations and variables")]

@@ -2,15 +2,17 @@
 
 mod bosh_args;
 mod flags;
+mod init;
 mod inputs;
 mod interpolate;
 mod patch;
 mod print;
 mod progress;
+mod render;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 /// Render and lint BOSH deployment manifests without a director
 #[derive(Parser)]
@@ -23,8 +25,10 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Interpolate(interpolate::Args),
+    Render(render::Args),
     Patch(patch::Args),
     Flags(flags::Args),
+    Init(init::Args),
 }
 
 /// How a command ended, once it has said so itself.
@@ -37,6 +41,8 @@ enum Status {
 pub fn run() -> ExitCode {
     let result = match Cli::parse_from(bosh_args::normalized(std::env::args_os().collect())).command {
         Command::Interpolate(args) => interpolate::run(args),
+        Command::Render(args) => render::run(args),
+        Command::Init(args) => init::run(args),
         Command::Patch(args) => patch::run(args),
         Command::Flags(args) => flags::run(args),
     };
@@ -44,4 +50,9 @@ pub fn run() -> ExitCode {
         Status::Fine => ExitCode::SUCCESS,
         Status::Problems => ExitCode::FAILURE,
     }
+}
+
+/// Ends the process as clap does for wrong usage.
+fn misuse(message: &str) -> ! {
+    Cli::command().error(clap::error::ErrorKind::MissingRequiredArgument, message).exit()
 }

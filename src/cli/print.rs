@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use anyhow::Context;
 use jobsmith::diagnostic::Diagnostic;
+use jobsmith::outcome::Outcome;
 use jobsmith::report::{self, Format};
 use jobsmith::secrets::Secrets;
 
@@ -36,6 +37,17 @@ pub fn note(line: impl std::fmt::Display) {
 pub fn diagnostics(diagnostics: &[Diagnostic], secrets: &Secrets) -> Status {
     let _ = anstream::stderr().write_all(report::render(diagnostics, Format::Text, secrets).as_bytes());
     status(diagnostics)
+}
+
+/// Prints all of an outcome but its value.
+pub fn remarks<T>(outcome: &Outcome<T>) -> Status {
+    let status = diagnostics(&outcome.diagnostics, &outcome.secrets);
+    notes(outcome);
+    status
+}
+
+pub fn notes<T>(outcome: &Outcome<T>) {
+    outcome.notes.iter().for_each(|line| note(format_args!("note: {}", outcome.secrets.mask(line))));
 }
 
 /// Prints diagnostics as the result.

@@ -60,7 +60,13 @@ pub fn plan(inputs: &Inputs, findings: &Findings) -> Plan {
         findings,
     };
     builder.groups();
-    Plan { deployment: inputs.manifest.name.value.clone(), ..builder.plan }
+    let mut absent_releases: Vec<_> = (own.members.iter().map(|member| &member.entry.release))
+        .filter(|release| inputs.releases.get(release).is_none())
+        .cloned()
+        .collect();
+    absent_releases.sort_by(|a, b| a.value.cmp(&b.value));
+    absent_releases.dedup_by(|a, b| a.value == b.value);
+    Plan { deployment: inputs.manifest.name.value.clone(), absent_releases, ..builder.plan }
 }
 
 fn site<'a>(manifest: &'a Manifest, inputs: &'a Inputs, findings: &Findings) -> Site<'a> {

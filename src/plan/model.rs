@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{GroupAddress, Query};
-use crate::diagnostic::Result;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::release::Job;
 use crate::source::{Name, Origin};
 use crate::yaml::Node;
@@ -13,6 +13,18 @@ pub struct Plan {
     pub deployment: String,
     pub groups: Vec<Group>,
     pub wiring: Vec<Wiring>,
+    /// The releases that jobs come from and that were not given, each where it is first named.
+    pub absent_releases: Vec<Name>,
+}
+
+impl Plan {
+    /// The group that a user names.
+    pub fn group(&self, name: &str) -> Result<&Group> {
+        self.groups.iter().find(|group| *group.name == name).ok_or_else(|| {
+            Diagnostic::error("unknown-reference", format!("the deployment has no instance group `{name}`"))
+                .suggest(name, self.groups.iter().map(|group| group.name.as_str()))
+        })
+    }
 }
 
 /// How one consumed link was resolved.
@@ -78,6 +90,7 @@ impl Link {
 }
 
 /// What an engine is asked to render: one job on some instances of its group.
+#[derive(Clone)]
 pub struct Task<'a> {
     pub group: &'a Group,
     pub job: &'a PlannedJob,

@@ -22,6 +22,16 @@ pub struct ReleaseSources {
     pub directories: Vec<Utf8PathBuf>,
 }
 
+impl ReleaseSources {
+    /// Splits `[NAME=]PATH`. A path that has `=` in its first part is written with `./` before it.
+    pub fn named(text: &str) -> (Option<String>, Utf8PathBuf) {
+        match text.split_once('=').filter(|(name, _)| !name.is_empty() && !name.contains('/')) {
+            Some((name, path)) => (Some(name.to_owned()), path.into()),
+            None => (None, text.into()),
+        }
+    }
+}
+
 pub struct Release {
     /// Nothing for a directory that does not say.
     name: Option<String>,

@@ -16,7 +16,7 @@ impl<'a> Placeholder<'a> {
     }
 }
 
-pub(super) fn root(name: &str) -> &str {
+pub fn root(name: &str) -> &str {
     name.split('.').next().unwrap_or(name)
 }
 

@@ -8,6 +8,7 @@ mod order;
 mod read;
 pub mod ruby;
 mod scalar;
+pub mod typed;
 mod write;
 
 pub use fields::Fields;

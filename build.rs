@@ -1,0 +1,9 @@
+//! `include_dir!` does not tell Cargo what it embeds.
+
+fn main() {
+    for directory in ["catalogs", "config", "jobs", "manifests", "ops-files", "spec", "templates"] {
+        if std::path::Path::new(directory).exists() {
+            println!("cargo::rerun-if-changed={directory}");
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! A deployment's YAML, with operations applied and variables filled in.
+
+use camino::Utf8PathBuf;
+
+use super::Inputs;
+use crate::diagnostic::{Diagnostic, Findings, list};
+use crate::interpolate::{self, Layers};
+use crate::progress::Progress;
+use crate::secrets::Secrets;
+use crate::source::Role;
+use crate::vars::{Credentials, VarSources, Variables, placeholder};
+use crate::yaml::{self, Node};
+
+/// What a deployment is read for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Purpose {
+    /// Files for hosts. Credentials are generated, and every input must be there.
+    Deploy,
+    /// A look at it. Credentials have stand-ins, and what lacks an input is skipped.
+    Inspect,
+}
+
+pub struct Documents {
+    pub purpose: Purpose,
+    pub layers: Layers,
+    pub variables: Variables,
+    /// With their placeholders.
+    pub written: Set,
+    pub filled: Set,
+    pub live: Vec<Node>,
+}
+
+#[derive(Clone)]
+pub struct Set {
+    pub manifest: Node,
+    pub cloud: Vec<Node>,
+    pub runtime: Vec<Node>,
+    /// Never filled in: a name may mean another value in another deployment.
+    pub linked: Vec<Node>,
+}
+
+impl Set {
+    fn own(&self) -> Vec<&Node> {
+        [&self.manifest].into_iter().chain(&self.cloud).chain(&self.runtime).collect()
+    }
+
+    fn own_mut(&mut self) -> Vec<&mut Node> {
+        [&mut self.manifest].into_iter().chain(&mut self.cloud).chain(&mut self.runtime).collect()
+    }
+}
+
+impl Documents {
+    /// Nothing if a file cannot be parsed.
+    pub fn read(
+        inputs: &Inputs,
+        purpose: Purpose,
+        progress: &dyn Progress,
+        findings: &Findings,
+    ) -> Option<Self> {
+        let load = |paths: &[Utf8PathBuf]| {
+            let each: Vec<_> =
+                paths.iter().map(|path| findings.ok(yaml::load(path, Role::Manifest))).collect();
+            each.into_iter().collect::<Option<Vec<_>>>()
+        };
+        let layers = Layers::read(&inputs.manifest, &inputs.ops_files, findings);
+        let [cloud, runtime, linked, live] =
+            [&inputs.cloud_configs, &inputs.runtime_configs, &inputs.linked, &inputs.instances]
+                .map(|paths| load(paths));
+        let (layers, live) = (layers?, live?);
+        let manifest = interpolate::patch(layers.base.clone(), &layers.operations, findings);
+        let written = Set { manifest, cloud: cloud?, runtime: runtime?, linked: linked? };
+
+        // A run that is bound to fail goes on with stand-ins, to report the rest of its problems.
+        let can_store = inputs.variables.store.is_some();
+        let generates = purpose == Purpose::Deploy && can_store && findings.errors() == 0;
+        let credentials = if generates { Credentials::Generate } else { Credentials::StandIn };
+        let built_in = [("jobsmith_root", inputs.root())];
+        let mut variables =
+            Variables::resolve(&inputs.variables, &built_in, &written.own(), credentials, progress, findings);
+        let mut filled = written.clone();
+        filled.own_mut().into_iter().for_each(|document| variables.fill(document, findings));
+        if purpose == Purpose::Deploy && !can_store {
+            findings.ok(check_supplied(&variables));
+        }
+        Some(Self { purpose, layers, variables, written, filled, live })
+    }
+
+    pub fn secrets(&self) -> Secrets {
+        let mut documents = self.written.own();
+        documents.extend(&self.written.linked);
+        self.variables.secrets(&documents)
+    }
+
+    /// The documents with a stand-in for each secret that a template can reach, and those stand-ins.
+    pub(super) fn with_stand_ins(&self) -> (Set, Secrets) {
+        let mut set = self.written.clone();
+        let mut stand_ins = self.variables.fill_with_stand_ins(&mut set.own_mut());
+        let none = Variables::resolve(
+            &VarSources::default(),
+            &[],
+            &[],
+            Credentials::StandIn,
+            &(),
+            &Findings::default(),
+        );
+        stand_ins.extend(none.fill_with_stand_ins(&mut Vec::from_iter(&mut set.linked)));
+        (set, stand_ins)
+    }
+}
+
+/// Without a store, a stand-in must not reach a host in place of a credential.
+fn check_supplied(variables: &Variables) -> Result<(), Diagnostic> {
+    let used = variables.uses.iter().filter(|used| used.found).map(|used| placeholder::root(&used.name));
+    let names: indexmap::IndexSet<&str> = used.filter(|name| variables.origin(name).is_none()).collect();
+    let lacking: Vec<_> =
+        names.into_iter().filter_map(|name| Some((name, variables.definition(name)?))).collect();
+    let Some((_, first)) = lacking.first() else { return Ok(()) };
+    let message =
+        format!("there is no vars store to generate {} into", list(lacking.iter().map(|(name, _)| name)));
+    Err(Diagnostic::error("undefined-variable", message)
+        .at(first)
+        .help("pass --vars-store FILE, or supply the values"))
+}

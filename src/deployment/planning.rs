@@ -1,0 +1,204 @@
+//! Reads the typed manifest and its releases, and plans it.
+
+use rayon::prelude::*;
+
+use super::documents::Set;
+use super::fallout::Fallout;
+use super::{Documents, Inputs, Purpose};
+use crate::diagnostic::{Diagnostic, Findings, list};
+use crate::manifest::{CloudConfig, LiveInstance, Manifest, RuntimeConfig, check_references};
+use crate::plan::{self, Plan, PlannedJob};
+use crate::release::{Engine, Releases};
+use crate::secrets::Secrets;
+use crate::source::Name;
+use crate::vars::placeholder;
+use crate::yaml::Node;
+
+pub struct Deployment {
+    pub inputs: Inputs,
+    pub documents: Documents,
+    pub manifest: Manifest,
+    pub releases: Releases,
+    pub plan: Plan,
+    /// What could not be done for want of an input.
+    pub skipped: Vec<String>,
+    pub fallout: Fallout,
+}
+
+/// The typed views of a [`Set`].
+struct Typed {
+    manifest: Manifest,
+    cloud: Option<CloudConfig>,
+    runtime: Vec<RuntimeConfig>,
+    linked: Vec<Manifest>,
+    live: Vec<LiveInstance>,
+}
+
+impl Deployment {
+    /// Calls `needs_ruby` as soon as it meets an ERB template, so that Ruby can start meanwhile.
+    pub fn plan(
+        inputs: &Inputs,
+        documents: Documents,
+        needs_ruby: &(dyn Fn() + Sync),
+        findings: &Findings,
+    ) -> Option<Self> {
+        let own = Findings::default();
+        let planned = Typed::read(&documents.filled, &documents.live, &own).map(|typed| {
+            check_references(&typed.manifest, &typed.runtime, typed.cloud.as_ref(), &own);
+            let releases = Releases::open(&inputs.releases, &typed.wanted_releases(), &own);
+            load_jobs(&typed.manifest, &releases, needs_ruby, &own);
+            (typed.plan(&releases, &own), typed, releases)
+        });
+        let fallout = Fallout::new(&documents.variables, planned.as_ref().map(|(plan, ..)| plan));
+        documents.variables.undefined().into_iter().for_each(|error| findings.push(error));
+        own.take()
+            .into_iter()
+            .filter(|found| !fallout.explains(found))
+            .for_each(|found| findings.push(found));
+        own.take_advice()
+            .into_iter()
+            .filter(|found| !fallout.explains(found))
+            .for_each(|found| findings.advise(found));
+
+        let (plan, typed, releases) = planned?;
+        check_linked_values(inputs, &plan, findings);
+        let skipped = lacking(&typed, &plan, documents.purpose, findings);
+        Some(Self {
+            inputs: inputs.clone(),
+            documents,
+            manifest: typed.manifest,
+            releases,
+            plan,
+            skipped,
+            fallout,
+        })
+    }
+
+    /// The plan with a stand-in for each secret, and those stand-ins.
+    pub fn with_stand_ins(&self) -> (Plan, Secrets) {
+        let (ignored, (set, stand_ins)) = (Findings::default(), self.documents.with_stand_ins());
+        let typed = Typed::read(&set, &self.documents.live, &ignored);
+        (typed.map(|typed| typed.plan(&self.releases, &ignored)).unwrap_or_default(), stand_ins)
+    }
+
+    /// Whether the job's links are known. One that it lacks may come from a release that was not given.
+    pub fn can_render(&self, job: &PlannedJob) -> bool {
+        self.plan.absent_releases.is_empty() || job.links.len() == job.spec.consumes.len()
+    }
+}
+
+impl Typed {
+    fn read(set: &Set, live: &[Node], findings: &Findings) -> Option<Self> {
+        let mut cloud: Vec<&Node> = set.cloud.iter().collect();
+        // A manifest for `bosh create-env` is its own cloud config.
+        if cloud.is_empty() && set.manifest.get("networks").is_some() {
+            cloud.push(&set.manifest);
+        }
+        let linked = |document: &Node| {
+            let problems = Findings::default();
+            let manifest = Manifest::read(document, &problems);
+            // Another deployment's problems are its own, unless they leave nothing to link to.
+            problems
+                .take()
+                .into_iter()
+                .filter(|_| manifest.is_none())
+                .for_each(|problem| findings.push(problem));
+            manifest
+        };
+        Some(Self {
+            cloud: (!cloud.is_empty()).then(|| CloudConfig::read(&cloud, findings)),
+            runtime: set
+                .runtime
+                .iter()
+                .filter_map(|document| RuntimeConfig::read(document, findings))
+                .collect(),
+            linked: set.linked.iter().filter_map(linked).collect(),
+            live: live.iter().flat_map(|document| LiveInstance::read_all(document, findings)).collect(),
+            manifest: Manifest::read(&set.manifest, findings)?,
+        })
+    }
+
+    fn wanted_releases(&self) -> Vec<(&Name, Option<&Name>)> {
+        let manifests = || [&self.manifest].into_iter().chain(&self.linked);
+        let listed = manifests().flat_map(|manifest| &manifest.releases);
+        let listed = listed.chain(self.runtime.iter().flat_map(|config| &config.releases));
+        let addons = manifests().flat_map(|manifest| &manifest.addons);
+        let addons = addons.chain(self.runtime.iter().flat_map(|config| &config.addons));
+        let jobs = manifests().flat_map(|manifest| &manifest.groups).flat_map(|group| &group.jobs);
+        let jobs = jobs.chain(addons.flat_map(|addon| &addon.jobs));
+        let mut wanted = indexmap::IndexMap::new();
+        let listed = listed.map(|release| (&release.name, release.version.as_ref()));
+        for (name, version) in listed.chain(jobs.map(|job| (&job.release, None))) {
+            wanted.entry(name.as_str()).or_insert((name, version));
+        }
+        wanted.into_values().collect()
+    }
+
+    fn plan(&self, releases: &Releases, findings: &Findings) -> Plan {
+        let Self { manifest, cloud, runtime, linked, live } = self;
+        plan::plan(
+            &plan::Inputs { manifest, cloud: cloud.as_ref(), runtime, linked, live, releases },
+            findings,
+        )
+    }
+}
+
+/// Reads the jobs in parallel, which planning would do one at a time.
+fn load_jobs(manifest: &Manifest, releases: &Releases, needs_ruby: &(dyn Fn() + Sync), findings: &Findings) {
+    let started = std::sync::Once::new();
+    let groups = manifest.groups.iter().filter(|group| group.instances.value > 0);
+    Vec::from_iter(groups.flat_map(|group| &group.jobs)).par_iter().for_each(|entry| {
+        let job = releases.get(&entry.release).and_then(|release| release.job(&entry.name, findings));
+        if job.is_some_and(|job| job.templates.iter().any(|template| template.engine == Engine::Erb)) {
+            started.call_once(needs_ruby);
+        }
+    });
+}
+
+/// A director would fill in the placeholders of another deployment's link.
+fn check_linked_values(inputs: &Inputs, plan: &Plan, findings: &Findings) {
+    let jobs = plan.groups.iter().flat_map(|group| &group.jobs).filter(|_| !inputs.linked.is_empty());
+    for (name, link) in jobs.flat_map(|job| &job.links) {
+        link.data.get("properties").unwrap_or(&Node::default()).walk(&mut |node| {
+            if let Some(found) = node.as_str().and_then(|text| placeholder::find(text).next())
+                && inputs.linked.iter().any(|path| path == node.origin.file())
+            {
+                let message = format!("the link `{name}` carries (({})), which has no value", found.name);
+                let help = "interpolate that deployment's manifest with its own variables first";
+                findings.push(Diagnostic::error("linked-deployment", message).at(&node.origin).help(help));
+            }
+        });
+    }
+}
+
+/// Refuses to deploy without a cloud config or a release. Otherwise says what is skipped without them.
+fn lacking(typed: &Typed, plan: &Plan, purpose: Purpose, findings: &Findings) -> Vec<String> {
+    let lacks_cloud = typed.cloud.is_none() && !plan.groups.is_empty();
+    let mut skipped = Vec::new();
+    if purpose == Purpose::Deploy {
+        if lacks_cloud {
+            let error =
+                Diagnostic::error("network", "without a cloud config the instances have no addresses");
+            findings.push(error.at(&typed.manifest.name.origin).help("pass --cloud-config FILE"));
+        }
+        for name in &plan.absent_releases {
+            let help = format!("pass --release {name}=PATH, or --releases-dir DIR");
+            findings.push(
+                Diagnostic::error("release", format!("the release `{name}` was not given"))
+                    .at(&name.origin)
+                    .help(help),
+            );
+        }
+        return skipped;
+    }
+    if lacks_cloud {
+        skipped.push("skipped zones, networks, VM types and disk types, and made addresses up: there is no --cloud-config".into());
+    }
+    if !plan.absent_releases.is_empty() {
+        skipped.push(format!(
+            "skipped the jobs of {}, and the templates of jobs that may link to them: there is no --release for these",
+            list(plan.absent_releases.iter().map(|name| name.as_str()))
+        ));
+    }
+    skipped
+}

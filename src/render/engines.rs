@@ -1,0 +1,54 @@
+//! Gives each template to its engine.
+
+use std::sync::OnceLock;
+
+use super::{RenderedJob, failures};
+use crate::deployment::Deployment;
+use crate::diagnostic::{Findings, Result};
+use crate::plan::{Output, Task};
+use crate::progress::Progress;
+use crate::{erb, process};
+
+/// The engines of one run. Rendering again reuses what Ruby has compiled and computed.
+pub struct Renderer<'p> {
+    pub ruby: erb::Pool,
+    progress: &'p dyn Progress,
+}
+
+impl<'p> Renderer<'p> {
+    pub fn new(progress: &'p dyn Progress) -> Self {
+        Self { ruby: erb::Pool::new(), progress }
+    }
+
+    /// Renders those of `tasks` that can be, and reports each failure once.
+    pub fn render<'a>(
+        &self,
+        deployment: &Deployment,
+        mut tasks: Vec<Task<'a>>,
+        findings: &Findings,
+    ) -> Vec<RenderedJob<'a>> {
+        tasks.retain(|task| deployment.can_render(task.job));
+        let jobs = findings.ok(self.run(deployment, tasks)).unwrap_or_default();
+        failures::report(self, deployment, &jobs, findings);
+        jobs
+    }
+
+    /// Leaves failures in the results. The error here is that no Ruby would start.
+    pub fn run<'a>(&self, deployment: &Deployment, tasks: Vec<Task<'a>>) -> Result<Vec<RenderedJob<'a>>> {
+        self.progress.begin("Rendering jobs", tasks.len());
+        let jinja = process::render(&tasks, deployment.inputs.root());
+        let erb: Vec<OnceLock<Output>> = tasks.iter().map(|_| OnceLock::new()).collect();
+        let ran = self.ruby.render(&tasks, &|index, output| {
+            erb[index].get_or_init(|| output);
+            self.progress.step();
+        });
+        self.progress.end();
+        ran?;
+        let outputs = erb.into_iter().map(|output| output.into_inner().unwrap_or_default()).zip(jinja);
+        Ok(tasks
+            .into_iter()
+            .zip(outputs)
+            .map(|(task, (erb, jinja))| RenderedJob::new(task, erb, jinja))
+            .collect())
+    }
+}

@@ -1,0 +1,72 @@
+//! The files of one job on its instances.
+
+use std::sync::Arc;
+
+use crate::diagnostic::Result;
+use crate::plan::{Output, Task};
+use crate::release::{Engine, Template};
+
+pub struct RenderedJob<'a> {
+    pub task: Task<'a>,
+    /// For each of the task's instances, the result of each of the job's templates.
+    pub results: Output,
+    /// The templates whose files are kept: of two with one destination, the later.
+    kept: Vec<usize>,
+}
+
+pub struct File<'a> {
+    /// Below the job's directory.
+    pub path: &'a str,
+    pub bytes: &'a [u8],
+    /// Nothing for `.bosh/links.json`.
+    pub template: Option<&'a Template>,
+}
+
+const LINKS: &str = ".bosh/links.json";
+
+impl<'a> RenderedJob<'a> {
+    /// Interleaves each engine's results in the order of the job's templates.
+    pub(super) fn new(task: Task<'a>, erb: Output, jinja: Output) -> Self {
+        let templates = &task.job.spec.templates;
+        let of_instance = |(erb, jinja): (Vec<_>, Vec<_>)| {
+            let (mut erb, mut jinja) = (erb.into_iter(), jinja.into_iter());
+            let result = |template: &Template| -> Option<Result<Arc<[u8]>>> {
+                match template.engine {
+                    Engine::Verbatim => Some(Ok(template.bytes.clone())),
+                    Engine::Erb => erb.next(),
+                    Engine::Jinja => jinja.next(),
+                }
+            };
+            templates.iter().map_while(result).collect()
+        };
+        let by_path: indexmap::IndexMap<_, _> =
+            templates.iter().map(|template| template.destination.as_str()).zip(0..).collect();
+        let kept =
+            by_path.into_iter().filter(|(path, _)| *path != LINKS).map(|(_, position)| position).collect();
+        Self { results: erb.into_iter().zip(jinja).map(of_instance).collect(), task, kept }
+    }
+
+    /// The files that rendered for the task's instance at `position`.
+    pub fn files(&self, position: usize) -> impl Iterator<Item = File<'_>> {
+        let job = self.task.job;
+        let file = move |&kept: &usize| {
+            let (template, bytes) =
+                (&job.spec.templates[kept], self.results[position].get(kept)?.as_ref().ok()?);
+            Some(File { path: &template.destination, bytes, template: Some(template) })
+        };
+        let links = File { path: LINKS, bytes: job.links_json.as_bytes(), template: None };
+        self.kept.iter().filter_map(file).chain([links])
+    }
+
+    /// `group/job`.
+    pub fn name(&self) -> String {
+        format!("{}/{}", self.task.group.name, self.task.job.spec.name)
+    }
+}
+
+impl File<'_> {
+    /// The mode that the BOSH agent gives it.
+    pub fn mode(&self) -> u32 {
+        if self.path.starts_with("bin/") { 0o750 } else { 0o640 }
+    }
+}

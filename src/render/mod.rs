@@ -1,0 +1,10 @@
+//! Runs the template engines over a plan, giving files in memory.
+
+mod engines;
+mod failures;
+mod files;
+mod select;
+
+pub use engines::Renderer;
+pub use files::{File, RenderedJob};
+pub use select::{Selector, tasks};

@@ -1,0 +1,25 @@
+//! Reads jobsmith's own files, such as settings and baselines, into serde types.
+
+use camino::Utf8Path;
+use serde::de::DeserializeOwned;
+
+use crate::diagnostic::{Diagnostic, Result};
+use crate::files;
+use crate::source::Role;
+
+pub fn load<T: DeserializeOwned>(path: &Utf8Path) -> Result<T> {
+    let source = files::read(path, Role::Other)?;
+    // Our reader enforces the limits, and refuses duplicate keys and second documents.
+    super::parse(&source)?;
+    serde_yaml::from_str(source.text.trim_start_matches('\u{feff}')).map_err(|error| {
+        let text = error.to_string();
+        let message = text.rsplit_once(" at line ").map_or(text.as_str(), |(message, _)| message);
+        let origin = source.at_line(error.location().map_or(1, |location| location.line()));
+        match message.split_once(", expected one of ").filter(|(problem, _)| problem.contains("unknown ")) {
+            Some((problem, known)) => Diagnostic::error("unknown-key", problem)
+                .at(&origin)
+                .suggest(problem.split('`').nth(1).unwrap_or(""), known.split('`').skip(1).step_by(2)),
+            None => Diagnostic::error("wrong-type", message).at(&origin),
+        }
+    })
+}
