@@ -185,14 +185,26 @@ values:
 gates:
   APIResponseCompression: beta true
   APIServerIdentity: beta true
+  APIServerTracing: ga locked true
   APIServingWithRoutine: alpha false
   AllAlpha: alpha false
   AllBeta: beta false
+  AllowDNSOnlyNodeCSR: deprecated
+  AllowInsecureKubeletCertificateSigningRequests: deprecated
   AllowParsingUserUIDFromCertAuth: beta true
+  AllowServiceLBStatusOnNonLB: deprecated locked false
   AllowUnsafeMalformedObjectDeletion: alpha false
+  AnonymousAuthConfigurableEndpoints: ga locked true
+  AnyVolumeDataSource: ga locked true
+  AuthorizeNodeWithSelectors: ga locked true
+  AuthorizeWithSelectors: ga locked true
+  BtreeWatchCache: ga locked true
   CBORServingAndStorage: alpha false
   CPUManagerPolicyAlphaOptions: alpha false
   CPUManagerPolicyBetaOptions: beta true
+  CPUManagerPolicyOptions: ga locked true
+  CRDValidationRatcheting: ga locked true
+  CSIMigrationPortworx: ga locked true
   CSIVolumeHealth: alpha false
   ClearingNominatedNodeNameAfterBinding: alpha false
   ClientsAllowCBOR: alpha false
@@ -201,15 +213,19 @@ gates:
   ClusterTrustBundle: beta false
   ClusterTrustBundleProjection: beta false
   ComponentFlagz: alpha false
+  ComponentSLIs: ga locked true
   ComponentStatusz: alpha false
   ConcurrentWatchObjectDecode: beta false
+  ConsistentListFromCache: ga locked true
   ContainerCheckpoint: beta true
   ContainerRestartRules: alpha false
   ContainerStopSignals: alpha false
   ContextualLogging: beta true
   CoordinatedLeaderElection: beta false
+  CronJobsScheduledAnnotation: ga locked true
   CrossNamespaceVolumeDataSource: alpha false
   CustomCPUCFSQuotaPeriod: alpha false
+  CustomResourceFieldSelectors: ga locked true
   DRAAdminAccess: beta true
   DRAConsumableCapacity: alpha false
   DRADeviceBindingConditions: alpha false
@@ -223,24 +239,35 @@ gates:
   DeclarativeValidationTakeover: beta false
   DeploymentReplicaSetTerminatingReplicas: alpha false
   DetectCacheInconsistency: beta true
+  DisableAllocatorDualWrite: ga
   DisableCPUQuotaWithExclusiveCPUs: beta true
+  DisableNodeKubeProxyVersion: deprecated
+  DynamicResourceAllocation: ga
   EnvFiles: alpha false
   EventedPLEG: alpha false
+  ExecProbeTimeout: ga
   ExternalServiceAccountTokenSigner: beta true
   GracefulNodeShutdown: beta true
   GracefulNodeShutdownBasedOnPodPriority: beta true
   HPAConfigurableTolerance: alpha false
   HPAScaleToZero: alpha false
+  HonorPVReclaimPolicy: ga locked true
   HostnameOverride: alpha false
   ImageMaximumGCAge: beta true
   ImageVolume: beta false
   InOrderInformers: beta true
   InPlacePodVerticalScaling: beta true
+  InPlacePodVerticalScalingAllocatedStatus: deprecated
   InPlacePodVerticalScalingExclusiveCPUs: alpha false
   InPlacePodVerticalScalingExclusiveMemory: alpha false
   InTreePluginPortworxUnregister: alpha false
   InformerResourceVersion: alpha false
+  JobBackoffLimitPerIndex: ga locked true
   JobManagedBy: beta true
+  JobPodReplacementPolicy: ga locked true
+  JobSuccessPolicy: ga locked true
+  KMSv1: deprecated
+  KubeletCgroupDriverFromCRI: ga locked true
   KubeletCrashLoopBackOffMax: alpha false
   KubeletEnsureSecretPulledImages: alpha false
   KubeletFineGrainedAuthz: beta true
@@ -250,37 +277,57 @@ gates:
   KubeletPodResourcesGet: beta true
   KubeletSeparateDiskGC: beta true
   KubeletServiceAccountTokenForCredentialProviders: beta true
+  KubeletTracing: ga locked true
   ListFromCacheSnapshot: beta true
+  LoadBalancerIPMode: ga locked true
   LocalStorageCapacityIsolationFSQuotaMonitoring: beta false
+  LogarithmicScaleDown: ga locked true
   LoggingAlphaOptions: alpha false
   LoggingBetaOptions: beta true
+  MatchLabelKeysInPodAffinity: ga locked true
   MatchLabelKeysInPodTopologySpread: beta true
   MatchLabelKeysInPodTopologySpreadSelectorMerge: beta true
   MaxUnavailableStatefulSet: alpha false
+  MemoryManager: ga locked true
   MemoryQoS: alpha false
+  MultiCIDRServiceAllocator: ga locked true
   MutableCSINodeAllocatableCount: beta false
   MutatingAdmissionPolicy: beta false
+  NFTablesProxyMode: ga locked true
+  NodeInclusionPolicyInPodTopologySpread: ga locked true
   NodeLogQuery: beta false
+  NodeSwap: ga locked true
   NominatedNodeNameForExpectation: alpha false
   OpenAPIEnums: beta true
+  OrderedNamespaceDeletion: ga locked true
   PodAndContainerStatsFromCRI: alpha false
   PodCertificateRequest: alpha false
   PodDeletionCost: beta true
+  PodIndexLabel: ga locked true
   PodLevelResources: beta true
+  PodLifecycleSleepAction: ga locked true
+  PodLifecycleSleepActionAllowZero: ga locked true
   PodLogsQuerySplitStreams: alpha false
   PodObservedGenerationTracking: beta true
   PodReadyToStartContainersCondition: beta true
+  PodSchedulingReadiness: ga locked true
   PodTopologyLabelsAdmission: alpha false
   PortForwardWebsockets: beta true
   PreferSameTrafficDistribution: beta true
   PreventStaticPodAPIReferences: beta true
   ProcMountType: beta true
   QOSReserved: alpha false
+  RecoverVolumeExpansionFailure: ga locked true
+  RecursiveReadOnlyMounts: ga locked true
   ReduceDefaultCrashLoopBackOffDecay: alpha false
+  RelaxedDNSSearchValidation: ga locked true
+  RelaxedEnvironmentVariableValidation: ga locked true
   RelaxedServiceNameValidation: alpha false
   ReloadKubeletServerCertificateFile: beta true
   RemoteRequestHeaderUID: beta true
+  ResilientWatchCacheInitialization: ga locked true
   ResourceHealthStatus: alpha false
+  RetryGenerateName: ga locked true
   RotateKubeletServerCertificate: beta true
   RuntimeClassInImageCriApi: alpha false
   SELinuxChangePolicy: beta true
@@ -289,27 +336,52 @@ gates:
   SchedulerAsyncAPICalls: beta false
   SchedulerAsyncPreemption: beta true
   SchedulerPopFromBackoffQ: beta true
+  SchedulerQueueingHints: ga locked true
+  SeparateCacheWatchRPC: deprecated
+  SeparateTaintEvictionController: ga locked true
   ServiceAccountNodeAudienceRestriction: beta true
+  ServiceAccountTokenJTI: ga locked true
+  ServiceAccountTokenNodeBinding: ga locked true
+  ServiceAccountTokenNodeBindingValidation: ga locked true
+  ServiceAccountTokenPodNodeInfo: ga locked true
+  ServiceTrafficDistribution: ga locked true
+  SidecarContainers: ga locked true
   SizeBasedListCostEstimate: beta true
+  SizeMemoryBackedVolumes: ga locked true
+  StatefulSetAutoDeletePVC: ga locked true
   StatefulSetSemanticRevisionComparison: beta true
   StorageCapacityScoring: alpha false
+  StorageNamespaceIndex: deprecated
   StorageVersionAPI: alpha false
   StorageVersionHash: beta true
   StorageVersionMigrator: alpha false
+  StreamingCollectionEncodingToJSON: ga locked true
+  StreamingCollectionEncodingToProtobuf: ga locked true
+  StrictCostEnforcementForVAP: ga locked true
+  StrictCostEnforcementForWebhooks: ga locked true
   StrictIPCIDRValidation: alpha false
+  StructuredAuthenticationConfiguration: ga locked true
   StructuredAuthenticationConfigurationEgressSelector: beta true
+  StructuredAuthorizationConfiguration: ga locked true
   SupplementalGroupsPolicy: beta true
   SystemdWatchdog: beta true
   TokenRequestServiceAccountUIDValidation: beta true
+  TopologyAwareHints: ga locked true
   TopologyManagerPolicyAlphaOptions: alpha false
   TopologyManagerPolicyBetaOptions: beta true
+  TopologyManagerPolicyOptions: ga
   TranslateStreamCloseWebsocketRequests: beta true
   UnauthenticatedHTTP2DOSMitigation: beta true
   UnknownVersionInteroperabilityProxy: alpha false
   UserNamespacesPodSecurityStandards: alpha false
   UserNamespacesSupport: beta true
+  VolumeAttributesClass: ga
   WatchCacheInitializationPostStartHook: beta false
+  WatchFromStorageWithoutResourceVersion: deprecated locked false
   WatchList: beta true
   WatchListClient: beta false
+  WinDSR: ga locked true
+  WinOverlay: ga locked true
   WindowsCPUAndMemoryAffinity: alpha false
   WindowsGracefulNodeShutdown: beta true
+  WindowsHostNetwork: deprecated

@@ -1,0 +1,339 @@
+# Made by `jobsmith flags import` from kube-apiserver 1.29.4 (Apache-2.0).
+format: 1
+component: kube-apiserver
+version: '1.29'
+flags:
+  admission-control: list deprecated
+  admission-control-config-file: string
+  advertise-address: ip
+  aggregator-reject-forwarding-redirect: bool = true
+  allow-metric-labels: pair
+  allow-metric-labels-manifest: string
+  allow-privileged: bool
+  anonymous-auth: bool = true
+  api-audiences: list
+  apiserver-count: int deprecated = 1
+  audit-log-batch-buffer-size: int = 10000
+  audit-log-batch-max-size: int = 1
+  audit-log-batch-max-wait: duration
+  audit-log-batch-throttle-burst: int
+  audit-log-batch-throttle-enable: bool
+  audit-log-batch-throttle-qps: float
+  audit-log-compress: bool
+  audit-log-format: string = json
+  audit-log-maxage: int
+  audit-log-maxbackup: int
+  audit-log-maxsize: int
+  audit-log-mode: string = blocking
+  audit-log-path: string
+  audit-log-truncate-enabled: bool
+  audit-log-truncate-max-batch-size: int = 10485760
+  audit-log-truncate-max-event-size: int = 102400
+  audit-log-version: string = audit.k8s.io/v1
+  audit-policy-file: string
+  audit-webhook-batch-buffer-size: int = 10000
+  audit-webhook-batch-initial-backoff: duration deprecated = 10s
+  audit-webhook-batch-max-size: int = 400
+  audit-webhook-batch-max-wait: duration = 30s
+  audit-webhook-batch-throttle-burst: int = 15
+  audit-webhook-batch-throttle-enable: bool = true
+  audit-webhook-batch-throttle-qps: float = 10
+  audit-webhook-config-file: string
+  audit-webhook-initial-backoff: duration = 10s
+  audit-webhook-mode: string = batch
+  audit-webhook-truncate-enabled: bool
+  audit-webhook-truncate-max-batch-size: int = 10485760
+  audit-webhook-truncate-max-event-size: int = 102400
+  audit-webhook-version: string = audit.k8s.io/v1
+  authentication-config: string
+  authentication-token-webhook-cache-ttl: duration = 2m0s
+  authentication-token-webhook-config-file: string
+  authentication-token-webhook-version: string = v1beta1
+  authorization-config: string
+  authorization-mode: list
+  authorization-policy-file: string
+  authorization-webhook-cache-authorized-ttl: duration = 5m0s
+  authorization-webhook-cache-unauthorized-ttl: duration = 30s
+  authorization-webhook-config-file: string
+  authorization-webhook-version: string = v1beta1
+  bind-address: ip = 0.0.0.0
+  cert-dir: string
+  client-ca-file: string
+  cloud-config: string deprecated
+  cloud-provider: string deprecated
+  cloud-provider-gce-l7lb-src-cidrs: string = 130.211.0.0/22,35.191.0.0/16
+  cloud-provider-gce-lb-src-cidrs: string = 130.211.0.0/22,209.85.152.0/22,209.85.204.0/22,35.191.0.0/16
+  contention-profiling: bool
+  cors-allowed-origins: list
+  debug-socket-path: string
+  default-not-ready-toleration-seconds: int = 300
+  default-unreachable-toleration-seconds: int = 300
+  default-watch-cache-size: int deprecated = 100
+  delete-collection-workers: int = 1
+  disable-admission-plugins: list
+  disabled-metrics: list
+  egress-selector-config-file: string
+  enable-admission-plugins: list
+  enable-aggregator-routing: bool
+  enable-bootstrap-token-auth: bool
+  enable-garbage-collector: bool = true
+  enable-logs-handler: bool deprecated = true
+  enable-priority-and-fairness: bool = true
+  encryption-provider-config: string
+  encryption-provider-config-automatic-reload: bool
+  endpoint-reconciler-type: string = lease
+  etcd-cafile: string
+  etcd-certfile: string
+  etcd-compaction-interval: duration = 5m0s
+  etcd-count-metric-poll-period: duration = 1m0s
+  etcd-db-metric-poll-interval: duration = 30s
+  etcd-healthcheck-timeout: duration = 2s
+  etcd-keyfile: string
+  etcd-prefix: string
+  etcd-readycheck-timeout: duration = 2s
+  etcd-servers: list
+  etcd-servers-overrides: list
+  event-ttl: duration = 1h0m0s
+  external-hostname: string
+  feature-gates: gates
+  goaway-chance: float
+  help: switch
+  http2-max-streams-per-connection: int
+  kubelet-certificate-authority: string
+  kubelet-client-certificate: string
+  kubelet-client-key: string
+  kubelet-port: uint deprecated = 10250
+  kubelet-preferred-address-types: list = Hostname,InternalDNS,InternalIP,ExternalDNS,ExternalIP
+  kubelet-read-only-port: uint deprecated = 10255
+  kubelet-timeout: duration = 5s
+  kubernetes-service-node-port: int
+  lease-reuse-duration-seconds: int = 60
+  livez-grace-period: duration
+  log-flush-frequency: duration = 5s
+  log-json-info-buffer-size: quantity
+  log-json-split-stream: bool
+  logging-format: string = text
+  max-connection-bytes-per-sec: int
+  max-mutating-requests-inflight: int = 200
+  max-requests-inflight: int = 400
+  min-request-timeout: int = 1800
+  oidc-ca-file: string
+  oidc-client-id: string
+  oidc-groups-claim: string
+  oidc-groups-prefix: string
+  oidc-issuer-url: string
+  oidc-required-claim: pair
+  oidc-signing-algs: list = RS256
+  oidc-username-claim: string = sub
+  oidc-username-prefix: string
+  peer-advertise-ip: string
+  peer-advertise-port: string
+  peer-ca-file: string
+  permit-address-sharing: bool
+  permit-port-sharing: bool
+  profiling: bool = true
+  proxy-client-cert-file: string
+  proxy-client-key-file: string
+  request-timeout: duration = 1m0s
+  requestheader-allowed-names: list
+  requestheader-client-ca-file: string
+  requestheader-extra-headers-prefix: list
+  requestheader-group-headers: list
+  requestheader-username-headers: list
+  runtime-config: loose-map
+  secure-port: int = 6443
+  service-account-extend-token-expiration: bool = true
+  service-account-issuer: repeated
+  service-account-jwks-uri: string
+  service-account-key-file: repeated
+  service-account-lookup: bool = true
+  service-account-max-token-expiration: duration
+  service-account-signing-key-file: string
+  service-cluster-ip-range: string
+  service-node-port-range: port-range = 30000-32767
+  show-hidden-metrics-for-version: string
+  shutdown-delay-duration: duration
+  shutdown-send-retry-after: bool
+  shutdown-watch-termination-grace-period: duration
+  storage-backend: string
+  storage-media-type: string = application/vnd.kubernetes.protobuf
+  strict-transport-security-directives: list
+  tls-cert-file: string
+  tls-cipher-suites: list
+  tls-min-version: string
+  tls-private-key-file: string
+  tls-sni-cert-key: repeated
+  token-auth-file: string
+  tracing-config-file: string
+  v: level
+  version: switch
+  vmodule: string
+  watch-cache: bool = true
+  watch-cache-sizes: list
+values:
+  admission-control: AlwaysAdmit AlwaysDeny AlwaysPullImages CertificateApproval CertificateSigning CertificateSubjectRestriction ClusterTrustBundleAttest DefaultIngressClass DefaultStorageClass DefaultTolerationSeconds DenyServiceExternalIPs EventRateLimit ExtendedResourceToleration ImagePolicyWebhook LimitPodHardAntiAffinityTopology LimitRanger MutatingAdmissionWebhook NamespaceAutoProvision NamespaceExists NamespaceLifecycle NodeRestriction OwnerReferencesPermissionEnforcement PersistentVolumeClaimResize PersistentVolumeLabel PodNodeSelector PodSecurity PodTolerationRestriction Priority ResourceQuota RuntimeClass SecurityContextDeny ServiceAccount StorageObjectInUseProtection TaintNodesByCondition ValidatingAdmissionPolicy ValidatingAdmissionWebhook
+  tls-cipher-suites: TLS_AES_128_GCM_SHA256 TLS_AES_256_GCM_SHA384 TLS_CHACHA20_POLY1305_SHA256 TLS_ECDHE_ECDSA_WITH_AES_128_CBC_SHA TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256 TLS_ECDHE_ECDSA_WITH_AES_256_CBC_SHA TLS_ECDHE_ECDSA_WITH_AES_256_GCM_SHA384 TLS_ECDHE_ECDSA_WITH_CHACHA20_POLY1305 TLS_ECDHE_ECDSA_WITH_CHACHA20_POLY1305_SHA256 TLS_ECDHE_RSA_WITH_AES_128_CBC_SHA TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256 TLS_ECDHE_RSA_WITH_AES_256_CBC_SHA TLS_ECDHE_RSA_WITH_AES_256_GCM_SHA384 TLS_ECDHE_RSA_WITH_CHACHA20_POLY1305 TLS_ECDHE_RSA_WITH_CHACHA20_POLY1305_SHA256 TLS_RSA_WITH_AES_128_CBC_SHA TLS_RSA_WITH_AES_128_GCM_SHA256 TLS_RSA_WITH_AES_256_CBC_SHA TLS_RSA_WITH_AES_256_GCM_SHA384 TLS_ECDHE_ECDSA_WITH_AES_128_CBC_SHA256 TLS_ECDHE_ECDSA_WITH_RC4_128_SHA TLS_ECDHE_RSA_WITH_3DES_EDE_CBC_SHA TLS_ECDHE_RSA_WITH_AES_128_CBC_SHA256 TLS_ECDHE_RSA_WITH_RC4_128_SHA TLS_RSA_WITH_3DES_EDE_CBC_SHA TLS_RSA_WITH_AES_128_CBC_SHA256 TLS_RSA_WITH_RC4_128_SHA
+  tls-min-version: VersionTLS10 VersionTLS11 VersionTLS12 VersionTLS13
+gates:
+  APIListChunking: ga locked true
+  APIPriorityAndFairness: ga locked true
+  APIResponseCompression: beta true
+  APISelfSubjectReview: ga locked true
+  APIServerIdentity: beta true
+  APIServerTracing: beta true
+  AdmissionWebhookMatchConditions: beta true
+  AggregatedDiscoveryEndpoint: beta true
+  AllAlpha: alpha false
+  AllBeta: beta false
+  AllowServiceLBStatusOnNonLB: deprecated
+  AnyVolumeDataSource: beta true
+  AppArmor: beta true
+  CPUManager: ga locked true
+  CPUManagerPolicyAlphaOptions: alpha false
+  CPUManagerPolicyBetaOptions: beta true
+  CPUManagerPolicyOptions: beta true
+  CRDValidationRatcheting: alpha false
+  CSIMigrationAzureFile: ga locked true
+  CSIMigrationPortworx: beta false
+  CSIMigrationRBD: deprecated
+  CSINodeExpandSecret: ga locked true
+  CSIVolumeHealth: alpha false
+  CloudControllerManagerWebhook: alpha false
+  CloudDualStackNodeIPs: beta true
+  ClusterTrustBundle: alpha false
+  ClusterTrustBundleProjection: alpha false
+  ComponentSLIs: beta true
+  ConsistentHTTPGetHandlers: ga
+  ConsistentListFromCache: alpha false
+  ContainerCheckpoint: alpha false
+  ContextualLogging: alpha false
+  CronJobsScheduledAnnotation: beta true
+  CrossNamespaceVolumeDataSource: alpha false
+  CustomCPUCFSQuotaPeriod: alpha false
+  CustomResourceValidationExpressions: ga locked true
+  DefaultHostNetworkHostPortsInPodTemplates: deprecated
+  DevicePluginCDIDevices: beta true
+  DisableCloudProviders: beta true
+  DisableKubeletCloudCredentialProviders: beta true
+  DisableNodeKubeProxyVersion: alpha false
+  DynamicResourceAllocation: alpha false
+  EfficientWatchResumption: ga locked true
+  ElasticIndexedJob: beta true
+  EventedPLEG: alpha false
+  ExecProbeTimeout: ga
+  ExpandedDNSConfig: ga locked true
+  ExperimentalHostUserNamespaceDefaulting: deprecated locked false
+  GracefulNodeShutdown: beta true
+  GracefulNodeShutdownBasedOnPodPriority: beta true
+  HPAContainerMetrics: beta true
+  HPAScaleToZero: alpha false
+  HonorPVReclaimPolicy: alpha false
+  IPTablesOwnershipCleanup: ga locked true
+  ImageMaximumGCAge: alpha false
+  InPlacePodVerticalScaling: alpha false
+  InTreePluginAWSUnregister: alpha false
+  InTreePluginAzureDiskUnregister: alpha false
+  InTreePluginAzureFileUnregister: alpha false
+  InTreePluginGCEUnregister: alpha false
+  InTreePluginOpenStackUnregister: alpha false
+  InTreePluginPortworxUnregister: alpha false
+  InTreePluginRBDUnregister: deprecated
+  InTreePluginvSphereUnregister: alpha false
+  JobBackoffLimitPerIndex: beta true
+  JobPodFailurePolicy: beta true
+  JobPodReplacementPolicy: beta true
+  JobReadyPods: ga locked true
+  KMSv1: deprecated
+  KMSv2: ga locked true
+  KMSv2KDF: ga locked true
+  KubeProxyDrainingTerminatingNodes: alpha false
+  KubeletCgroupDriverFromCRI: alpha false
+  KubeletInUserNamespace: alpha false
+  KubeletPodResources: ga locked true
+  KubeletPodResourcesDynamicResources: alpha false
+  KubeletPodResourcesGet: alpha false
+  KubeletPodResourcesGetAllocatable: ga locked true
+  KubeletSeparateDiskGC: alpha false
+  KubeletTracing: beta true
+  LegacyServiceAccountTokenCleanUp: beta true
+  LegacyServiceAccountTokenTracking: ga locked true
+  LoadBalancerIPMode: alpha false
+  LocalStorageCapacityIsolationFSQuotaMonitoring: alpha false
+  LogarithmicScaleDown: beta true
+  LoggingAlphaOptions: alpha false
+  LoggingBetaOptions: beta true
+  MatchLabelKeysInPodAffinity: alpha false
+  MatchLabelKeysInPodTopologySpread: beta true
+  MaxUnavailableStatefulSet: alpha false
+  MemoryManager: beta true
+  MemoryQoS: alpha false
+  MinDomainsInPodTopologySpread: beta true
+  MinimizeIPTablesRestore: ga locked true
+  MultiCIDRServiceAllocator: alpha false
+  NFTablesProxyMode: alpha false
+  NewVolumeManagerReconstruction: beta true
+  NodeInclusionPolicyInPodTopologySpread: beta true
+  NodeLogQuery: alpha false
+  NodeOutOfServiceVolumeDetach: ga locked true
+  NodeSwap: beta false
+  OpenAPIEnums: beta true
+  PDBUnhealthyPodEvictionPolicy: beta true
+  PersistentVolumeLastPhaseTransitionTime: beta true
+  PodAndContainerStatsFromCRI: alpha false
+  PodDeletionCost: beta true
+  PodDisruptionConditions: beta true
+  PodHostIPs: beta true
+  PodIndexLabel: beta true
+  PodLifecycleSleepAction: alpha false
+  PodReadyToStartContainersCondition: beta true
+  PodSchedulingReadiness: beta true
+  ProcMountType: alpha false
+  ProxyTerminatingEndpoints: ga locked true
+  QOSReserved: alpha false
+  ReadWriteOncePod: ga locked true
+  RecoverVolumeExpansionFailure: alpha false
+  RemainingItemCount: ga locked true
+  RemoveSelfLink: ga locked true
+  RotateKubeletServerCertificate: beta true
+  RuntimeClassInImageCriApi: alpha false
+  SELinuxMountReadWriteOncePod: beta true
+  SchedulerQueueingHints: beta false
+  SecurityContextDeny: alpha false
+  SeparateCacheWatchRPC: beta true
+  SeparateTaintEvictionController: beta true
+  ServerSideApply: ga locked true
+  ServerSideFieldValidation: ga locked true
+  ServiceAccountTokenJTI: alpha false
+  ServiceAccountTokenNodeBinding: alpha false
+  ServiceAccountTokenNodeBindingValidation: alpha false
+  ServiceAccountTokenPodNodeInfo: alpha false
+  ServiceNodePortStaticSubrange: ga locked true
+  SidecarContainers: beta true
+  SizeMemoryBackedVolumes: beta true
+  SkipReadOnlyValidationGCE: deprecated
+  StableLoadBalancerNodeSet: beta true
+  StatefulSetAutoDeletePVC: beta true
+  StatefulSetStartOrdinal: beta true
+  StorageVersionAPI: alpha false
+  StorageVersionHash: beta true
+  StructuredAuthenticationConfiguration: alpha false
+  StructuredAuthorizationConfiguration: alpha false
+  TopologyAwareHints: beta true
+  TopologyManagerPolicyAlphaOptions: alpha false
+  TopologyManagerPolicyBetaOptions: beta true
+  TopologyManagerPolicyOptions: beta true
+  TranslateStreamCloseWebsocketRequests: alpha false
+  UnauthenticatedHTTP2DOSMitigation: beta true
+  UnknownVersionInteroperabilityProxy: alpha false
+  UserNamespacesPodSecurityStandards: alpha false
+  UserNamespacesSupport: alpha false
+  ValidatingAdmissionPolicy: beta false
+  VolumeAttributesClass: alpha false
+  VolumeCapacityPriority: alpha false
+  WatchBookmark: ga locked true
+  WatchFromStorageWithoutResourceVersion: beta false
+  WatchList: alpha false
+  WinDSR: alpha false
+  WinOverlay: beta true
+  WindowsHostNetwork: alpha true
+  ZeroLimitedNominalConcurrencyShares: beta false

@@ -1,0 +1,368 @@
+# Made by `jobsmith flags import` from kube-apiserver 1.33.4 (Apache-2.0).
+format: 1
+component: kube-apiserver
+version: '1.33'
+flags:
+  admission-control: list deprecated
+  admission-control-config-file: string
+  advertise-address: ip
+  aggregator-reject-forwarding-redirect: bool = true
+  allow-metric-labels: pair
+  allow-metric-labels-manifest: string
+  allow-privileged: bool
+  anonymous-auth: bool = true
+  api-audiences: list
+  apiserver-count: int deprecated = 1
+  audit-log-batch-buffer-size: int = 10000
+  audit-log-batch-max-size: int = 1
+  audit-log-batch-max-wait: duration
+  audit-log-batch-throttle-burst: int
+  audit-log-batch-throttle-enable: bool
+  audit-log-batch-throttle-qps: float
+  audit-log-compress: bool
+  audit-log-format: string = json
+  audit-log-maxage: int
+  audit-log-maxbackup: int
+  audit-log-maxsize: int
+  audit-log-mode: string = blocking
+  audit-log-path: string
+  audit-log-truncate-enabled: bool
+  audit-log-truncate-max-batch-size: int = 10485760
+  audit-log-truncate-max-event-size: int = 102400
+  audit-log-version: string = audit.k8s.io/v1
+  audit-policy-file: string
+  audit-webhook-batch-buffer-size: int = 10000
+  audit-webhook-batch-initial-backoff: duration deprecated = 10s
+  audit-webhook-batch-max-size: int = 400
+  audit-webhook-batch-max-wait: duration = 30s
+  audit-webhook-batch-throttle-burst: int = 15
+  audit-webhook-batch-throttle-enable: bool = true
+  audit-webhook-batch-throttle-qps: float = 10
+  audit-webhook-config-file: string
+  audit-webhook-initial-backoff: duration = 10s
+  audit-webhook-mode: string = batch
+  audit-webhook-truncate-enabled: bool
+  audit-webhook-truncate-max-batch-size: int = 10485760
+  audit-webhook-truncate-max-event-size: int = 102400
+  audit-webhook-version: string = audit.k8s.io/v1
+  authentication-config: string
+  authentication-token-webhook-cache-ttl: duration = 2m0s
+  authentication-token-webhook-config-file: string
+  authentication-token-webhook-version: string = v1beta1
+  authorization-config: string
+  authorization-mode: list
+  authorization-policy-file: string
+  authorization-webhook-cache-authorized-ttl: duration = 5m0s
+  authorization-webhook-cache-unauthorized-ttl: duration = 30s
+  authorization-webhook-config-file: string
+  authorization-webhook-version: string = v1beta1
+  bind-address: ip = 0.0.0.0
+  cert-dir: string
+  client-ca-file: string
+  contention-profiling: bool
+  cors-allowed-origins: list
+  debug-socket-path: string
+  default-not-ready-toleration-seconds: int = 300
+  default-unreachable-toleration-seconds: int = 300
+  default-watch-cache-size: int deprecated = 100
+  delete-collection-workers: int = 1
+  disable-admission-plugins: list
+  disable-http2-serving: bool
+  disabled-metrics: list
+  egress-selector-config-file: string
+  emulated-version: list
+  emulation-forward-compatible: bool
+  enable-admission-plugins: list
+  enable-aggregator-routing: bool
+  enable-bootstrap-token-auth: bool
+  enable-garbage-collector: bool = true
+  enable-logs-handler: bool deprecated
+  enable-priority-and-fairness: bool = true
+  encryption-provider-config: string
+  encryption-provider-config-automatic-reload: bool
+  endpoint-reconciler-type: string = lease
+  etcd-cafile: string
+  etcd-certfile: string
+  etcd-compaction-interval: duration = 5m0s
+  etcd-count-metric-poll-period: duration = 1m0s
+  etcd-db-metric-poll-interval: duration = 30s
+  etcd-healthcheck-timeout: duration = 2s
+  etcd-keyfile: string
+  etcd-prefix: string
+  etcd-readycheck-timeout: duration = 2s
+  etcd-servers: list
+  etcd-servers-overrides: list
+  event-ttl: duration = 1h0m0s
+  external-hostname: string
+  feature-gates: component-gates
+  goaway-chance: float
+  help: switch
+  http2-max-streams-per-connection: int
+  kubelet-certificate-authority: string
+  kubelet-client-certificate: string
+  kubelet-client-key: string
+  kubelet-port: uint deprecated = 10250
+  kubelet-preferred-address-types: list = Hostname,InternalDNS,InternalIP,ExternalDNS,ExternalIP
+  kubelet-read-only-port: uint deprecated = 10255
+  kubelet-timeout: duration = 5s
+  kubernetes-service-node-port: int
+  lease-reuse-duration-seconds: int = 60
+  livez-grace-period: duration
+  log-flush-frequency: duration = 5s
+  log-json-info-buffer-size: quantity
+  log-json-split-stream: bool
+  log-text-info-buffer-size: quantity
+  log-text-split-stream: bool
+  logging-format: string = text
+  max-connection-bytes-per-sec: int
+  max-mutating-requests-inflight: int = 200
+  max-requests-inflight: int = 400
+  min-request-timeout: int = 1800
+  oidc-ca-file: string
+  oidc-client-id: string
+  oidc-groups-claim: string
+  oidc-groups-prefix: string
+  oidc-issuer-url: string
+  oidc-required-claim: pair
+  oidc-signing-algs: list = RS256
+  oidc-username-claim: string = sub
+  oidc-username-prefix: string
+  peer-advertise-ip: string
+  peer-advertise-port: string
+  peer-ca-file: string
+  permit-address-sharing: bool
+  permit-port-sharing: bool
+  profiling: bool = true
+  proxy-client-cert-file: string
+  proxy-client-key-file: string
+  request-timeout: duration = 1m0s
+  requestheader-allowed-names: list
+  requestheader-client-ca-file: string
+  requestheader-extra-headers-prefix: list
+  requestheader-group-headers: list
+  requestheader-uid-headers: list
+  requestheader-username-headers: list
+  runtime-config: loose-map
+  runtime-config-emulation-forward-compatible: bool
+  secure-port: int = 6443
+  service-account-extend-token-expiration: bool = true
+  service-account-issuer: repeated
+  service-account-jwks-uri: string
+  service-account-key-file: repeated
+  service-account-lookup: bool = true
+  service-account-max-token-expiration: duration
+  service-account-signing-endpoint: string
+  service-account-signing-key-file: string
+  service-cluster-ip-range: string
+  service-node-port-range: port-range = 30000-32767
+  show-hidden-metrics-for-version: string
+  shutdown-delay-duration: duration
+  shutdown-send-retry-after: bool
+  shutdown-watch-termination-grace-period: duration
+  storage-backend: string
+  storage-initialization-timeout: duration = 1m0s
+  storage-media-type: string = application/vnd.kubernetes.protobuf
+  strict-transport-security-directives: list
+  tls-cert-file: string
+  tls-cipher-suites: list
+  tls-min-version: string
+  tls-private-key-file: string
+  tls-sni-cert-key: repeated
+  token-auth-file: string
+  tracing-config-file: string
+  v: level
+  version: switch
+  vmodule: string
+  watch-cache: bool = true
+  watch-cache-sizes: list
+values:
+  admission-control: AlwaysAdmit AlwaysDeny AlwaysPullImages CertificateApproval CertificateSigning CertificateSubjectRestriction ClusterTrustBundleAttest DefaultIngressClass DefaultStorageClass DefaultTolerationSeconds DenyServiceExternalIPs EventRateLimit ExtendedResourceToleration ImagePolicyWebhook LimitPodHardAntiAffinityTopology LimitRanger MutatingAdmissionPolicy MutatingAdmissionWebhook NamespaceAutoProvision NamespaceExists NamespaceLifecycle NodeRestriction OwnerReferencesPermissionEnforcement PersistentVolumeClaimResize PodNodeSelector PodSecurity PodTolerationRestriction PodTopologyLabels Priority ResourceQuota RuntimeClass ServiceAccount StorageObjectInUseProtection TaintNodesByCondition ValidatingAdmissionPolicy ValidatingAdmissionWebhook
+  tls-cipher-suites: TLS_AES_128_GCM_SHA256 TLS_AES_256_GCM_SHA384 TLS_CHACHA20_POLY1305_SHA256 TLS_ECDHE_ECDSA_WITH_AES_128_CBC_SHA TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256 TLS_ECDHE_ECDSA_WITH_AES_256_CBC_SHA TLS_ECDHE_ECDSA_WITH_AES_256_GCM_SHA384 TLS_ECDHE_ECDSA_WITH_CHACHA20_POLY1305 TLS_ECDHE_ECDSA_WITH_CHACHA20_POLY1305_SHA256 TLS_ECDHE_RSA_WITH_AES_128_CBC_SHA TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256 TLS_ECDHE_RSA_WITH_AES_256_CBC_SHA TLS_ECDHE_RSA_WITH_AES_256_GCM_SHA384 TLS_ECDHE_RSA_WITH_CHACHA20_POLY1305 TLS_ECDHE_RSA_WITH_CHACHA20_POLY1305_SHA256 TLS_ECDHE_ECDSA_WITH_AES_128_CBC_SHA256 TLS_ECDHE_ECDSA_WITH_RC4_128_SHA TLS_ECDHE_RSA_WITH_3DES_EDE_CBC_SHA TLS_ECDHE_RSA_WITH_AES_128_CBC_SHA256 TLS_ECDHE_RSA_WITH_RC4_128_SHA TLS_RSA_WITH_3DES_EDE_CBC_SHA TLS_RSA_WITH_AES_128_CBC_SHA TLS_RSA_WITH_AES_128_CBC_SHA256 TLS_RSA_WITH_AES_128_GCM_SHA256 TLS_RSA_WITH_AES_256_CBC_SHA TLS_RSA_WITH_AES_256_GCM_SHA384 TLS_RSA_WITH_RC4_128_SHA
+  tls-min-version: VersionTLS10 VersionTLS11 VersionTLS12 VersionTLS13
+gates:
+  APIResponseCompression: beta true
+  APIServerIdentity: beta true
+  APIServerTracing: beta true
+  APIServingWithRoutine: alpha false
+  AllAlpha: alpha false
+  AllBeta: beta false
+  AllowDNSOnlyNodeCSR: deprecated
+  AllowInsecureKubeletCertificateSigningRequests: deprecated
+  AllowParsingUserUIDFromCertAuth: beta true
+  AllowServiceLBStatusOnNonLB: deprecated locked false
+  AllowUnsafeMalformedObjectDeletion: alpha false
+  AnonymousAuthConfigurableEndpoints: beta true
+  AnyVolumeDataSource: ga locked true
+  AuthorizeNodeWithSelectors: beta true
+  AuthorizeWithSelectors: beta true
+  BtreeWatchCache: ga locked true
+  CBORServingAndStorage: alpha false
+  CPUManagerPolicyAlphaOptions: alpha false
+  CPUManagerPolicyBetaOptions: beta true
+  CPUManagerPolicyOptions: ga locked true
+  CRDValidationRatcheting: ga locked true
+  CSIMigrationPortworx: ga locked true
+  CSIVolumeHealth: alpha false
+  ClientsAllowCBOR: alpha false
+  ClientsPreferCBOR: alpha false
+  CloudControllerManagerWebhook: alpha false
+  ClusterTrustBundle: beta false
+  ClusterTrustBundleProjection: beta false
+  ComponentFlagz: alpha false
+  ComponentSLIs: ga locked true
+  ComponentStatusz: alpha false
+  ConcurrentWatchObjectDecode: beta false
+  ConsistentListFromCache: beta true
+  ContainerCheckpoint: beta true
+  ContainerStopSignals: alpha false
+  ContextualLogging: beta true
+  CoordinatedLeaderElection: beta false
+  CronJobsScheduledAnnotation: ga locked true
+  CrossNamespaceVolumeDataSource: alpha false
+  CustomCPUCFSQuotaPeriod: alpha false
+  CustomResourceFieldSelectors: ga locked true
+  DRAAdminAccess: alpha false
+  DRADeviceTaints: alpha false
+  DRAPartitionableDevices: alpha false
+  DRAPrioritizedList: alpha false
+  DRAResourceClaimDeviceStatus: beta true
+  DeclarativeValidation: beta true
+  DeclarativeValidationTakeover: beta false
+  DeploymentReplicaSetTerminatingReplicas: alpha false
+  DevicePluginCDIDevices: ga locked true
+  DisableAllocatorDualWrite: beta false
+  DisableCPUQuotaWithExclusiveCPUs: beta true
+  DisableNodeKubeProxyVersion: deprecated
+  DynamicResourceAllocation: beta false
+  ElasticIndexedJob: ga locked true
+  EventedPLEG: alpha false
+  ExecProbeTimeout: ga
+  ExternalServiceAccountTokenSigner: alpha false
+  GracefulNodeShutdown: beta true
+  GracefulNodeShutdownBasedOnPodPriority: beta true
+  HPAConfigurableTolerance: alpha false
+  HPAScaleToZero: alpha false
+  HonorPVReclaimPolicy: ga locked true
+  ImageMaximumGCAge: beta true
+  ImageVolume: beta false
+  InOrderInformers: beta true
+  InPlacePodVerticalScaling: beta true
+  InPlacePodVerticalScalingAllocatedStatus: deprecated
+  InPlacePodVerticalScalingExclusiveCPUs: alpha false
+  InTreePluginPortworxUnregister: alpha false
+  InformerResourceVersion: alpha false
+  JobBackoffLimitPerIndex: ga locked true
+  JobManagedBy: beta true
+  JobPodReplacementPolicy: beta true
+  JobSuccessPolicy: ga locked true
+  KMSv1: deprecated
+  KubeletCgroupDriverFromCRI: beta true
+  KubeletCrashLoopBackOffMax: alpha false
+  KubeletEnsureSecretPulledImages: alpha false
+  KubeletFineGrainedAuthz: beta true
+  KubeletInUserNamespace: alpha false
+  KubeletPSI: alpha false
+  KubeletPodResourcesDynamicResources: alpha false
+  KubeletPodResourcesGet: alpha false
+  KubeletSeparateDiskGC: beta true
+  KubeletServiceAccountTokenForCredentialProviders: alpha false
+  KubeletTracing: beta true
+  ListFromCacheSnapshot: alpha false
+  LoadBalancerIPMode: ga locked true
+  LocalStorageCapacityIsolationFSQuotaMonitoring: beta false
+  LogarithmicScaleDown: ga locked true
+  LoggingAlphaOptions: alpha false
+  LoggingBetaOptions: beta true
+  MatchLabelKeysInPodAffinity: ga locked true
+  MatchLabelKeysInPodTopologySpread: beta true
+  MaxUnavailableStatefulSet: alpha false
+  MemoryManager: ga locked true
+  MemoryQoS: alpha false
+  MultiCIDRServiceAllocator: ga
+  MutableCSINodeAllocatableCount: alpha false
+  MutatingAdmissionPolicy: alpha false
+  NFTablesProxyMode: ga locked true
+  NodeInclusionPolicyInPodTopologySpread: ga locked true
+  NodeLogQuery: beta false
+  NodeSwap: beta true
+  OpenAPIEnums: beta true
+  OrderedNamespaceDeletion: beta true
+  PodAndContainerStatsFromCRI: alpha false
+  PodDeletionCost: beta true
+  PodDisruptionConditions: ga locked true
+  PodIndexLabel: ga locked true
+  PodLevelResources: alpha false
+  PodLifecycleSleepAction: beta true
+  PodLifecycleSleepActionAllowZero: beta true
+  PodLogsQuerySplitStreams: alpha false
+  PodObservedGenerationTracking: alpha false
+  PodReadyToStartContainersCondition: beta true
+  PodSchedulingReadiness: ga locked true
+  PodTopologyLabelsAdmission: alpha false
+  PortForwardWebsockets: beta true
+  PreferSameTrafficDistribution: alpha false
+  ProcMountType: beta true
+  QOSReserved: alpha false
+  RecoverVolumeExpansionFailure: beta true
+  RecursiveReadOnlyMounts: ga locked true
+  ReduceDefaultCrashLoopBackOffDecay: alpha false
+  RelaxedDNSSearchValidation: beta true
+  RelaxedEnvironmentVariableValidation: beta true
+  ReloadKubeletServerCertificateFile: beta true
+  RemoteRequestHeaderUID: beta true
+  ResilientWatchCacheInitialization: beta true
+  ResourceHealthStatus: alpha false
+  RetryGenerateName: ga locked true
+  RotateKubeletServerCertificate: beta true
+  RuntimeClassInImageCriApi: alpha false
+  SELinuxChangePolicy: beta true
+  SELinuxMount: beta false
+  SELinuxMountReadWriteOncePod: beta true
+  SchedulerAsyncPreemption: beta true
+  SchedulerPopFromBackoffQ: beta true
+  SchedulerQueueingHints: beta true
+  SeparateCacheWatchRPC: deprecated
+  SeparateTaintEvictionController: beta true
+  ServiceAccountNodeAudienceRestriction: beta true
+  ServiceAccountTokenJTI: ga locked true
+  ServiceAccountTokenNodeBinding: ga locked true
+  ServiceAccountTokenNodeBindingValidation: ga locked true
+  ServiceAccountTokenPodNodeInfo: ga locked true
+  ServiceTrafficDistribution: ga locked true
+  SidecarContainers: ga locked true
+  SizeMemoryBackedVolumes: ga locked true
+  StatefulSetAutoDeletePVC: ga locked true
+  StatefulSetStartOrdinal: ga locked true
+  StorageCapacityScoring: alpha false
+  StorageNamespaceIndex: deprecated
+  StorageVersionAPI: alpha false
+  StorageVersionHash: beta true
+  StorageVersionMigrator: alpha false
+  StreamingCollectionEncodingToJSON: beta true
+  StreamingCollectionEncodingToProtobuf: beta true
+  StrictCostEnforcementForVAP: ga locked true
+  StrictCostEnforcementForWebhooks: ga locked true
+  StrictIPCIDRValidation: alpha false
+  StructuredAuthenticationConfiguration: beta true
+  StructuredAuthorizationConfiguration: ga locked true
+  SupplementalGroupsPolicy: beta true
+  SystemdWatchdog: beta true
+  TopologyAwareHints: ga locked true
+  TopologyManagerPolicyAlphaOptions: alpha false
+  TopologyManagerPolicyBetaOptions: beta true
+  TopologyManagerPolicyOptions: ga
+  TranslateStreamCloseWebsocketRequests: beta true
+  UnauthenticatedHTTP2DOSMitigation: beta true
+  UnknownVersionInteroperabilityProxy: alpha false
+  UserNamespacesPodSecurityStandards: alpha false
+  UserNamespacesSupport: beta true
+  VolumeAttributesClass: beta false
+  WatchCacheInitializationPostStartHook: beta false
+  WatchFromStorageWithoutResourceVersion: deprecated locked false
+  WatchList: beta false
+  WatchListClient: beta false
+  WinDSR: beta true
+  WinOverlay: beta true
+  WindowsCPUAndMemoryAffinity: alpha false
+  WindowsGracefulNodeShutdown: alpha false
+  WindowsHostNetwork: deprecated
