@@ -34,6 +34,12 @@ pub fn read(
         }
     }
     guesses.extend(seen);
+    // If the map's values are computed, code adds its entries one after another.
+    for near in binary.string_arguments().windows(6) {
+        if near.iter().any(|name| gates.contains_key(*name)) {
+            guesses.extend(near.iter().copied().filter(|name| is_name(name)));
+        }
+    }
     guesses.retain(|name| !gates.contains_key(*name));
     let tried = guesses
         .into_par_iter()

@@ -76,4 +76,18 @@ impl GoBinary {
         }
         found
     }
+
+    /// The constant strings that x86-64 code passes as a call's third argument, as it does the key of a
+    /// map entry, in the order of the code.
+    pub fn string_arguments(&self) -> Vec<&str> {
+        const LEA_RCX: &[u8] = b"\x48\x8d\x0d";
+        const MOV_EDI: u8 = 0xbf;
+        let argument = |at: u64| {
+            let (distance, rest) = self.at(at)?.get(LEA_RCX.len()..)?.split_first_chunk()?;
+            let length = u32::from_le_bytes(*rest.strip_prefix(&[MOV_EDI])?.first_chunk()?);
+            let text = self.at(at.checked_add_signed(7 + i64::from(i32::from_le_bytes(*distance)))?)?;
+            str::from_utf8(text.get(..length.min(256) as usize)?).ok()
+        };
+        self.find(LEA_RCX).into_iter().filter_map(argument).collect()
+    }
 }
