@@ -6,6 +6,7 @@ use super::documents::Set;
 use super::fallout::Fallout;
 use super::{Documents, Inputs, Purpose};
 use crate::diagnostic::{Diagnostic, Findings, list};
+use crate::kubernetes::patches::Patches;
 use crate::manifest::{CloudConfig, LiveInstance, Manifest, RuntimeConfig, check_references};
 use crate::plan::{self, Plan, PlannedJob};
 use crate::release::{Engine, Releases};
@@ -20,6 +21,7 @@ pub struct Deployment {
     pub manifest: Manifest,
     pub releases: Releases,
     pub plan: Plan,
+    pub patches: Patches,
     /// What could not be done for want of an input.
     pub skipped: Vec<String>,
     pub fallout: Fallout,
@@ -69,6 +71,7 @@ impl Deployment {
             manifest: typed.manifest,
             releases,
             plan,
+            patches: inputs.patches.as_ref().map(|dir| Patches::load(dir, findings)).unwrap_or_default(),
             skipped,
             fallout,
         })

@@ -291,12 +291,14 @@ impl Walk<'_> {
 }
 
 fn mismatch(node: &Node, of: &Type, path: &str, expected: &str) -> Diagnostic {
-    let found = match node.is_collection() {
-        true => node.kind().to_owned(),
-        false => format!("{} ({})", node.kind(), yaml::brief(node)),
+    // The value is left to the excerpt, which knows what is secret.
+    let found = if expected.contains("such as") && node.as_str().is_some() {
+        String::new()
+    } else {
+        format!(", not {}", node.kind())
     };
     let error =
-        Diagnostic::error("field-type", format!("`{path}` must be {expected}, not {found}")).at(&node.origin);
+        Diagnostic::error("field-type", format!("`{path}` must be {expected}{found}")).at(&node.origin);
     match (of, node.as_str()) {
         _ if node.is_collection() => error,
         (Type::Scalar(Scalar::String), _) => error.help("quote it"),

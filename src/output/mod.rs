@@ -65,6 +65,8 @@ impl Render {
         if findings.errors() > 0 {
             return None;
         }
+        let patched = jobs.iter().flat_map(|job| &job.patched);
+        pipeline.notes.extend(patched.flat_map(|file| &file.applied).map(ToString::to_string));
         findings.ok(self.write(&jobs, &destination, progress))
     }
 

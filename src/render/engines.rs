@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use super::{RenderedJob, failures};
+use super::{RenderedJob, failures, patches};
 use crate::deployment::Deployment;
 use crate::diagnostic::{Findings, Result};
 use crate::plan::{Output, Task};
@@ -30,6 +30,7 @@ impl<'p> Renderer<'p> {
         tasks.retain(|task| deployment.can_render(task.job));
         let jobs = findings.ok(self.run(deployment, tasks)).unwrap_or_default();
         failures::report(self, deployment, &jobs, findings);
+        patches::report(deployment, &jobs, findings);
         jobs
     }
 
@@ -45,10 +46,10 @@ impl<'p> Renderer<'p> {
         self.progress.end();
         ran?;
         let outputs = erb.into_iter().map(|output| output.into_inner().unwrap_or_default()).zip(jinja);
-        Ok(tasks
-            .into_iter()
-            .zip(outputs)
-            .map(|(task, (erb, jinja))| RenderedJob::new(task, erb, jinja))
-            .collect())
+        let jobs =
+            tasks.into_iter().zip(outputs).map(|(task, (erb, jinja))| RenderedJob::new(task, erb, jinja));
+        let mut jobs: Vec<_> = jobs.collect();
+        jobs.iter_mut().for_each(|job| job.patch(&deployment.patches));
+        Ok(jobs)
     }
 }

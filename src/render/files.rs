@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::patches::Patched;
 use crate::diagnostic::Result;
 use crate::plan::{Output, Task};
 use crate::release::{Engine, Template};
@@ -10,6 +11,8 @@ pub struct RenderedJob<'a> {
     pub task: Task<'a>,
     /// For each of the task's instances, the result of each of the job's templates.
     pub results: Output,
+    /// The files that kubeadm patches changed.
+    pub patched: Vec<Patched>,
     /// The templates whose files are kept: of two with one destination, the later.
     kept: Vec<usize>,
 }
@@ -43,7 +46,12 @@ impl<'a> RenderedJob<'a> {
             templates.iter().map(|template| template.destination.as_str()).zip(0..).collect();
         let kept =
             by_path.into_iter().filter(|(path, _)| *path != LINKS).map(|(_, position)| position).collect();
-        Self { results: erb.into_iter().zip(jinja).map(of_instance).collect(), task, kept }
+        Self {
+            results: erb.into_iter().zip(jinja).map(of_instance).collect(),
+            task,
+            kept,
+            patched: Vec::new(),
+        }
     }
 
     /// The files that rendered for the task's instance at `position`.

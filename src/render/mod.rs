@@ -3,6 +3,7 @@
 mod engines;
 mod failures;
 mod files;
+mod patches;
 mod select;
 
 pub use engines::Renderer;

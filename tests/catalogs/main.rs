@@ -5,6 +5,7 @@ mod support;
 
 mod patch_properties;
 mod patches;
+mod rendering;
 
 /// The cases of a file in `recorded/`.
 fn recorded(lines: &str) -> Vec<serde_json::Value> {
