@@ -8,6 +8,7 @@ use crate::outcome::Outcome;
 use crate::progress::Progress;
 use crate::render::Renderer;
 use crate::secrets::Secrets;
+use crate::silence::Silencer;
 
 pub struct Pipeline<'p> {
     pub findings: Findings,
@@ -44,6 +45,8 @@ impl<'p> Pipeline<'p> {
     /// Ends the run with its findings, each once and in the order of their files and lines.
     pub fn finish<T>(mut self, value: Option<T>) -> Outcome<T> {
         let mut diagnostics = self.findings.take();
+        let mut silencer = Silencer::default();
+        diagnostics.retain(|found| found.is_error() || !silencer.silences(found));
         tidy(&mut diagnostics);
         self.notes.extend(self.renderer.ruby.unconfined());
         let notes = self.notes.into_iter().collect::<indexmap::IndexSet<_>>().into_iter().collect();

@@ -5,6 +5,7 @@ mod flags;
 mod init;
 mod inputs;
 mod interpolate;
+mod lint;
 mod patch;
 mod print;
 mod progress;
@@ -26,6 +27,7 @@ struct Cli {
 enum Command {
     Interpolate(interpolate::Args),
     Render(render::Args),
+    Lint(lint::Args),
     Patch(patch::Args),
     Flags(flags::Args),
     Init(init::Args),
@@ -42,6 +44,7 @@ pub fn run() -> ExitCode {
     let result = match Cli::parse_from(bosh_args::normalized(std::env::args_os().collect())).command {
         Command::Interpolate(args) => interpolate::run(args),
         Command::Render(args) => render::run(args),
+        Command::Lint(args) => lint::run(args),
         Command::Init(args) => init::run(args),
         Command::Patch(args) => patch::run(args),
         Command::Flags(args) => flags::run(args),

@@ -1,0 +1,44 @@
+//! Moves a finding from the template that met a problem to the line that an operator can fix.
+
+use crate::deployment::Deployment;
+use crate::diagnostic::Diagnostic;
+use crate::ops::Action;
+use crate::source::{Origin, Role};
+
+pub fn operator(deployment: &Deployment, found: &mut [Diagnostic]) {
+    let is_missing = |found: &&mut Diagnostic| ["missing-property", "missing-link"].contains(&found.rule);
+    for found in found.iter_mut().filter(is_missing) {
+        let is_operators =
+            |(_, origin): &(_, Origin)| matches!(origin.role(), Some(Role::Manifest | Role::OpsFile));
+        let Some(position) = found.notes.iter().position(is_operators) else { continue };
+        let (remark, configured) = found.notes.remove(position);
+        let remover = remover(deployment, found, &configured);
+        if remover.is_some() {
+            found.help = Some("this operation removes it".to_owned());
+        }
+        found.help.get_or_insert(remark);
+        let needed = std::mem::replace(&mut found.origin, remover.unwrap_or(configured));
+        found.notes.insert(0, ("needed here".to_owned(), needed));
+    }
+}
+
+/// The last operation that removed the property, or a map around it, from the job at `entry`.
+fn remover(deployment: &Deployment, found: &Diagnostic, entry: &Origin) -> Option<Origin> {
+    let jobs = deployment.plan.groups.iter().flat_map(|group| group.jobs.iter().map(move |job| (group, job)));
+    let (group, job) = { jobs }.find(|(_, job)| job.origin == *entry)?;
+    let prefix = format!("/instance_groups/name={}/jobs/name={}/properties/", group.name, job.spec.name);
+    let removals = deployment
+        .documents
+        .layers
+        .operations
+        .iter()
+        .filter(|operation| matches!(operation.action, Action::Remove));
+    let removes_it = |path: String| {
+        let name = path.replace('?', "").strip_prefix(&prefix).map(|rest| rest.replace('/', "."));
+        name.is_some_and(|name| ["`", "."].iter().any(|end| found.message.contains(&format!("`{name}{end}"))))
+    };
+    removals
+        .rev()
+        .find(|operation| removes_it(operation.path.to_string()))
+        .map(|operation| operation.path_origin.clone())
+}
