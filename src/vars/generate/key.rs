@@ -1,15 +1,14 @@
 //! RSA keys and their encodings.
 
-use aws_lc_rs::encoding::AsDer;
-use aws_lc_rs::rsa::{KeyPair, KeySize};
-use aws_lc_rs::signature::KeyPair as _;
+use aws_lc_rs::rsa::KeyPair;
 use base64::prelude::{BASE64_STANDARD, Engine as _};
+use crypto_bigint::{BoxedUint, ConcatenatingMul, Lcm, Resize};
+use der::Encode;
+use der::asn1::UintRef;
 use md5::{Digest, Md5};
-use pkcs8::der::Encode;
-use pkcs8::der::asn1::UintRef;
 use rcgen::PublicKeyData;
 
-use super::crypto_failure;
+use super::{crypto_failure, prime};
 use crate::diagnostic::Result;
 use crate::yaml::Node;
 
@@ -26,47 +25,62 @@ pub struct Key {
 
 impl Key {
     pub fn generate(bits: usize) -> Result<Self> {
-        let size = match bits {
-            4096 => KeySize::Rsa4096,
-            3072 => KeySize::Rsa3072,
-            _ => KeySize::Rsa2048,
+        let half = bits as u32 / 2;
+        loop {
+            if let Some(numbers) = numbers(prime::random(half)?, prime::random(half)?) {
+                let key = Self::encode(numbers.map(|number| number.to_be_bytes_trimmed_vartime().into()))?;
+                // AWS-LC checks each number against the others as it loads the key.
+                KeyPair::from_der(&key.private).map_err(crypto_failure)?;
+                return Ok(key);
+            }
+        }
+    }
+
+    /// Takes the numbers in the order of PKCS#1.
+    fn encode(numbers: [Vec<u8>; 8]) -> Result<Self> {
+        let sequence = |numbers: &[Vec<u8>]| {
+            let integers: Result<Vec<_>, _> = numbers.iter().map(|number| UintRef::new(number)).collect();
+            integers.and_then(|integers| integers.to_der()).map_err(crypto_failure)
         };
-        let pair = KeyPair::generate(size).map_err(crypto_failure)?;
-        let wrapped = pair.as_der().map_err(crypto_failure)?;
-        let info = pkcs8::PrivateKeyInfoRef::try_from(wrapped.as_ref()).map_err(crypto_failure)?;
+        let version = [vec![0]];
         Ok(Self {
-            private: info.private_key.as_bytes().to_vec(),
-            modulus: pair.public_key().modulus().big_endian_without_leading_zero().to_vec(),
-            public: pair.public_key().as_ref().to_vec(),
+            private: sequence(&[&version, &numbers[..]].concat())?,
+            public: sequence(&numbers[..2])?,
+            modulus: numbers[0].clone(),
         })
     }
 
     /// A key that parses but cannot be used: its numbers are whatever `fill` gives.
     pub fn imitation(mut fill: impl FnMut(&mut [u8])) -> Result<Self> {
-        let mut number = |length: usize| {
+        let number = |length: usize| {
             let mut bytes = vec![0; length];
             fill(&mut bytes);
             bytes[0] |= 0x80;
             bytes[length - 1] |= 1;
             bytes
         };
-        let sequence = |numbers: &[Vec<u8>]| {
-            numbers.iter().map(|number| UintRef::new(number)).collect::<Result<Vec<_>, _>>()?.to_der()
-        };
-        let modulus = number(256);
-        let mut numbers = vec![vec![0], modulus.clone(), EXPONENT.to_vec()];
-        numbers.extend([255, 128, 128, 128, 128, 128].map(number));
-        let (private, public) = (sequence(&numbers), sequence(&numbers[1..3]));
-        Ok(Self {
-            private: private.map_err(crypto_failure)?,
-            modulus,
-            public: public.map_err(crypto_failure)?,
-        })
+        let [n, d, p, q, dp, dq, q_inverse] = [256, 255, 128, 128, 128, 128, 128].map(number);
+        Self::encode([n, EXPONENT.to_vec(), d, p, q, dp, dq, q_inverse])
     }
 
     pub fn private_pem(&self) -> String {
         pem("RSA PRIVATE KEY", &self.private)
     }
+}
+
+/// The numbers of PKCS#1, or nothing for the rare primes that FIPS 186 rejects.
+fn numbers(p: BoxedUint, q: BoxedUint) -> Option<[BoxedUint; 8]> {
+    let half = p.bits_precision();
+    let e = BoxedUint::from_be_slice(&EXPONENT, 2 * half).ok()?;
+    let less_one = |prime: &BoxedUint| prime.wrapping_sub(BoxedUint::one()).into_nz().into_option();
+    let (p_1, q_1) = (less_one(&p)?, less_one(&q)?);
+    let lambda = p_1.lcm(&q_1).resize(2 * half).into_nz().into_option()?;
+    let d = e.invert_mod(&lambda).into_option()?;
+    let q_inverse = q.invert_mod(&p.to_nz().into_option()?).into_option()?;
+    let distance = p.wrapping_sub(&q).min(q.wrapping_sub(&p));
+    let (dp, dq) = (d.rem(&p_1), d.rem(&q_1));
+    (distance.bits() > half - 99 && d.bits() > half)
+        .then(|| [p.concatenating_mul(&q), e, d, p, q, dp, dq, q_inverse])
 }
 
 impl PublicKeyData for Key {

@@ -2,6 +2,7 @@
 
 mod certificate;
 mod key;
+mod prime;
 mod recipe;
 
 pub(super) use certificate::{describe, fields as certificate_fields, missing_ca};
