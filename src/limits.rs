@@ -20,6 +20,10 @@ pub const RELEASE_BYTES: usize = 128 * MIB;
 pub const ARCHIVE_ENTRIES: usize = 50_000;
 /// Bytes that one template may produce.
 pub const OUTPUT_BYTES: usize = 16 * MIB;
+/// Steps that one Jinja template may take. A step is an instruction or 64 bytes, so this bounds memory too.
+pub const JINJA_STEPS: usize = 2_000_000;
+/// Levels of nesting while a Jinja template runs. A macro call or an import counts as several.
+pub const JINJA_DEPTH: usize = 500;
 /// Characters in a generated password.
 pub const PASSWORD_LENGTH: usize = 4096;
 

@@ -83,7 +83,7 @@ pub struct Scope {
     shared: Arc<Shared>,
     instance: Node,
     /// The process, and whether it differs between instances.
-    process: Option<(Value, bool)>,
+    process: Option<(Node, bool)>,
     read_instance: Arc<AtomicBool>,
 }
 
@@ -94,7 +94,7 @@ impl Scope {
 
     /// Gives templates a `process`. If it `varies` between instances, so does whatever reads it.
     pub fn set_process(&mut self, process: &Node, varies: bool) {
-        self.process = Some((to_value(process), varies));
+        self.process = Some((process.clone(), varies));
     }
 
     /// Whether anything rendered since the last call may differ on another instance.
@@ -114,10 +114,7 @@ impl Object for Scope {
             "link" => Some(self.shared.link.clone()),
             "job" => Some(self.shared.job.clone()),
             "spec" => Some(Value::from_object(Spec(self.clone()))),
-            "process" => self.process.as_ref().map(|(process, varies)| {
-                self.read_instance.fetch_or(*varies, Ordering::Relaxed);
-                process.clone()
-            }),
+            "process" => self.process.as_ref().map(|_| Value::from_object(Process(self.clone()))),
             _ => None,
         }
     }
@@ -139,6 +136,24 @@ impl Object for Spec {
 
     fn enumerate(self: &Arc<Self>) -> Enumerator {
         Enumerator::Values(self.0.shared.spec.keys().map(Value::from).collect())
+    }
+}
+
+/// Importing a file looks up every name that its macros use, so only reading a key counts as a read.
+#[derive(Debug)]
+struct Process(Arc<Scope>);
+
+impl Object for Process {
+    fn get_value(self: &Arc<Self>, key: &Value) -> Option<Value> {
+        let (process, varies) = self.0.process.as_ref()?;
+        self.0.read_instance.fetch_or(*varies, Ordering::Relaxed);
+        process.get(key.as_str()?).map(to_value)
+    }
+
+    fn enumerate(self: &Arc<Self>) -> Enumerator {
+        Enumerator::Values(
+            self.0.process.iter().flat_map(|(process, _)| process.keys()).map(Value::from).collect(),
+        )
     }
 }
 

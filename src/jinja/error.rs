@@ -5,7 +5,9 @@ use std::fmt;
 
 use minijinja::{Error, ErrorKind};
 
+use super::Scripts;
 use crate::diagnostic::Diagnostic;
+use crate::limits;
 use crate::plan::PlannedJob;
 use crate::source::Origin;
 
@@ -57,12 +59,26 @@ pub(super) fn failure(job: &PlannedJob, what: &str, cause: &str) -> Diagnostic {
 }
 
 /// Why `what`, which begins at `start`, failed.
-pub(super) fn explain(job: &PlannedJob, what: &str, start: &Origin, error: &Error) -> Diagnostic {
+pub(super) fn explain(
+    job: &PlannedJob,
+    scripts: &Scripts,
+    what: &str,
+    start: &Origin,
+    error: &Error,
+) -> Diagnostic {
     let chain: Vec<_> =
         std::iter::successors(Some(error as &dyn StdError), |&error| error.source()).collect();
     let frames: Vec<&Error> = chain.iter().filter_map(|error| error.downcast_ref()).collect();
     let innermost = frames.last().copied().unwrap_or(error);
-    let origin = frames.iter().rev().find_map(|frame| place(job, frame)).unwrap_or_else(|| start.clone());
+    let script = |frame: &Error| scripts.get(frame.name()?);
+    let origin = frames.iter().rev().find_map(|frame| script(frame)?.place(frame));
+    let origin = origin.unwrap_or_else(|| start.clone());
+    // The engine's own words would be about the text that it was given, and not what was written.
+    let as_written = script(innermost)
+        .filter(|_| innermost.kind() == ErrorKind::SyntaxError)
+        .and_then(|script| script.syntax_error());
+    let (innermost, origin) =
+        as_written.as_ref().map_or((innermost, origin), |(error, at)| (error, at.clone()));
 
     if let Some(missing) = chain.iter().find_map(|error| error.downcast_ref()) {
         return explain_missing(job, what, missing, &origin);
@@ -70,6 +86,9 @@ pub(super) fn explain(job: &PlannedJob, what: &str, start: &Origin, error: &Erro
     if let Some(complaint) = chain.iter().find_map(|error| error.downcast_ref::<Diagnostic>()) {
         let mut failure = failure(job, what, &complaint.message).at(complaint.origin.or(&origin));
         failure.help.clone_from(&complaint.help);
+        if complaint.rule == "limit" {
+            failure.rule = complaint.rule;
+        }
         return if complaint.origin.is_known() {
             failure.note_at("it is used here", &origin)
         } else {
@@ -79,10 +98,15 @@ pub(super) fn explain(job: &PlannedJob, what: &str, start: &Origin, error: &Erro
     let (kind, detail) = (innermost.kind(), innermost.detail());
     let diagnostic = match (kind, detail) {
         (ErrorKind::OutOfFuel, _) => {
-            let mut spent = failure(job, what, "it does more work than one template may");
-            spent.rule = "limit";
-            spent.help("look for a loop or a string that grows without bound")
+            limits::exceeded(format!("{what} of job `{}`", job.spec.name), limits::JINJA_STEPS, "steps")
+                .help("look for a loop or a string that grows without bound")
         }
+        (ErrorKind::InvalidOperation, Some("recursion limit exceeded")) => limits::exceeded(
+            format!("the nesting of {what} of job `{}`", job.spec.name),
+            limits::JINJA_DEPTH,
+            "levels",
+        )
+        .help("look for a macro or an import that leads back to itself"),
         // These come from the template's own text, before any value is read.
         (ErrorKind::SyntaxError | ErrorKind::UnknownFunction, Some(detail)) => {
             failure(job, what, &format!("{kind}: {detail}"))
@@ -92,13 +116,6 @@ pub(super) fn explain(job: &PlannedJob, what: &str, start: &Origin, error: &Erro
         (_, None) => failure(job, what, &kind.to_string()),
     };
     diagnostic.at(&origin)
-}
-
-fn place(job: &PlannedJob, error: &Error) -> Option<Origin> {
-    let (source, _) = super::find(&job.spec, error.name()?)?;
-    let exact =
-        error.range().filter(|bytes| source.text.get(bytes.clone()).is_some_and(|text| !text.is_empty()));
-    exact.map(|bytes| source.at(bytes)).or_else(|| Some(source.at_line(error.line()?)))
 }
 
 fn explain_missing(job: &PlannedJob, what: &str, missing: &Missing, origin: &Origin) -> Diagnostic {

@@ -1,10 +1,12 @@
-//! The languages that templates are written in, and how a value is quoted in each.
+//! The languages that templates are written in.
 
 use std::fmt::Write as _;
 
 use minijinja::{AutoEscape, Error, Output, State, Value};
 
-use super::{ini, to_node};
+use super::position::Position;
+use super::quote::quote;
+use super::to_node;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::yaml::{self, Node};
 
@@ -27,6 +29,8 @@ const NAMES: [(Format, &str); 5] = [
 ];
 
 impl Format {
+    pub(super) const COUNT: usize = NAMES.len() + 1;
+
     /// The language of a template, by its `#!` line, else its name, else its destination.
     pub(super) fn of(name: &str, destination: &str, text: &str) -> Self {
         if let Some(line) = text.strip_prefix("#!").and_then(|rest| rest.lines().next()) {
@@ -58,25 +62,7 @@ impl Format {
 
     /// The value on one line, or as words, such that a reader of this language gets it back.
     pub(super) fn quote(self, node: &Node) -> Result<String> {
-        let words = |quote: fn(&str) -> String| {
-            let items = node.as_list().unwrap_or(std::slice::from_ref(node));
-            let word = |item| match text(item)? {
-                text if text.contains('\0') => {
-                    Err(unwritable(item, "an argument cannot hold a NUL character"))
-                }
-                text if is_bare(text) => Ok(text.to_owned()),
-                text => Ok(quote(text)),
-            };
-            Ok(items.iter().map(word).collect::<Result<Vec<_>>>()?.join(" "))
-        };
-        match self {
-            Format::Text => text(node).map(str::to_owned),
-            Format::Shell => words(|text| format!("'{}'", text.replace('\'', r"'\''"))),
-            Format::Unit => words(unit_word),
-            Format::Json => json(node, false),
-            Format::Yaml => flow_yaml(node),
-            Format::Ini => ini::value(node),
-        }
+        quote(node, self, &Position::Alone)
     }
 }
 
@@ -84,6 +70,21 @@ impl From<Format> for AutoEscape {
     fn from(format: Format) -> Self {
         let named = NAMES.iter().find(|(known, _)| *known == format);
         named.map_or(AutoEscape::None, |(_, name)| AutoEscape::Custom((*name).into()))
+    }
+}
+
+/// The value of a `{{ … }}`, quoted for its position.
+pub(super) fn place(state: &State, value: &Value, position: Option<&Position>) -> Result<Value, Error> {
+    let Some(position) = position.filter(|_| !value.is_undefined()) else { return Ok(value.clone()) };
+    match position {
+        Position::Alone => Ok(value.clone()),
+        // A macro's text, or that of a filter such as `to_ini`, is in the file's language already.
+        Position::Bare | Position::Joined { .. } | Position::Line | Position::Words { quoted: false, .. }
+            if value.is_safe() =>
+        {
+            Ok(value.clone())
+        }
+        _ => Ok(Value::from_safe_string(quote(&to_node(state, value)?, Format::current(state), position)?)),
     }
 }
 
@@ -111,26 +112,12 @@ pub(super) fn text(node: &Node) -> Result<&str> {
     })
 }
 
-/// Whether a word means itself to a shell and to systemd. `a=b` could be an assignment; `-a=b` not.
-fn is_bare(word: &str) -> bool {
-    let plain = |byte: u8| byte.is_ascii_alphanumeric() || b"-_./:,+".contains(&byte);
-    !word.is_empty() && word.bytes().all(|byte| plain(byte) || byte == b'=' && word.starts_with('-'))
+/// Whether YAML takes a character that JSON allows for a line break, or refuses it.
+pub(super) fn is_unsafe_in_yaml(character: char) -> bool {
+    matches!(character, '\u{7f}'..='\u{9f}' | '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
 }
 
-fn unit_word(text: &str) -> String {
-    let mut quoted = String::from('"');
-    for character in text.chars() {
-        match character {
-            '"' | '\\' => quoted.extend(['\\', character]),
-            '%' => quoted.push_str("%%"),
-            _ if character.is_ascii_control() => drop(write!(quoted, "\\x{:02x}", u32::from(character))),
-            _ => quoted.push(character),
-        }
-    }
-    quoted + "\""
-}
-
-/// JSON that is YAML as well, which takes some characters for line breaks and refuses others.
+/// JSON that is YAML as well.
 pub(super) fn json(node: &Node, pretty: bool) -> Result<String> {
     let mut foreign = None;
     node.walk(&mut |part| match &part.value {
@@ -144,32 +131,11 @@ pub(super) fn json(node: &Node, pretty: bool) -> Result<String> {
     let json = if pretty { serde_json::to_string_pretty(node) } else { serde_json::to_string(node) };
     let mut escaped = String::new();
     for character in json.unwrap_or_default().chars() {
-        match character {
-            '\u{7f}'..='\u{9f}' | '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}' => {
-                let _ = write!(escaped, "\\u{:04x}", u32::from(character));
-            }
-            _ => escaped.push(character),
+        if is_unsafe_in_yaml(character) {
+            let _ = write!(escaped, "\\u{:04x}", u32::from(character));
+        } else {
+            escaped.push(character);
         }
     }
     Ok(escaped)
-}
-
-/// YAML that stands wherever a value may, at any indentation.
-fn flow_yaml(node: &Node) -> Result<String> {
-    let simple = |text: &str| {
-        text.starts_with(|first: char| first.is_ascii_alphanumeric() || first == '/')
-            && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_./".contains(&byte))
-    };
-    Ok(match &node.value {
-        yaml::Value::List(items) => {
-            format!("[{}]", items.iter().map(flow_yaml).collect::<Result<Vec<_>>>()?.join(", "))
-        }
-        yaml::Value::Map(map) => {
-            let entry = |(key, value)| Ok(format!("{}: {}", flow_yaml(key)?, flow_yaml(value)?));
-            format!("{{{}}}", map.iter().map(entry).collect::<Result<Vec<_>>>()?.join(", "))
-        }
-        yaml::Value::String(text) if !simple(text) => json(node, false)?,
-        yaml::Value::Binary(_) => format!("!!binary {}", super::filters::base64(node)?),
-        _ => yaml::brief(node),
-    })
 }
