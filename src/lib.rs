@@ -25,6 +25,7 @@ pub mod secrets;
 pub mod settings;
 pub mod silence;
 pub mod source;
+pub mod spec_test;
 pub mod starter;
 pub mod vars;
 pub mod yaml;

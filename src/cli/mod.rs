@@ -10,6 +10,7 @@ mod patch;
 mod print;
 mod progress;
 mod render;
+mod test;
 
 use std::process::ExitCode;
 
@@ -28,6 +29,7 @@ enum Command {
     Interpolate(interpolate::Args),
     Render(render::Args),
     Lint(lint::Args),
+    Test(test::Args),
     Patch(patch::Args),
     Flags(flags::Args),
     Init(init::Args),
@@ -46,6 +48,7 @@ pub fn run() -> ExitCode {
         Command::Render(args) => render::run(args),
         Command::Lint(args) => lint::run(args),
         Command::Init(args) => init::run(args),
+        Command::Test(args) => test::run(args),
         Command::Patch(args) => patch::run(args),
         Command::Flags(args) => flags::run(args),
     };

@@ -85,6 +85,14 @@ impl Documents {
         Some(Self { purpose, layers, variables, written, filled, live })
     }
 
+    /// A manifest that jobsmith has made, in which nothing is a variable.
+    pub fn literal(manifest: Node) -> Self {
+        let layers = Layers { base: manifest.clone(), operations: Vec::new() };
+        let written = Set { manifest, cloud: Vec::new(), runtime: Vec::new(), linked: Vec::new() };
+        let (purpose, variables) = (Purpose::Inspect, no_variables());
+        Self { purpose, layers, variables, filled: written.clone(), written, live: Vec::new() }
+    }
+
     pub fn secrets(&self) -> Secrets {
         let mut documents = self.written.own();
         documents.extend(&self.written.linked);
@@ -95,17 +103,13 @@ impl Documents {
     pub(super) fn with_stand_ins(&self) -> (Set, Secrets) {
         let mut set = self.written.clone();
         let mut stand_ins = self.variables.fill_with_stand_ins(&mut set.own_mut());
-        let none = Variables::resolve(
-            &VarSources::default(),
-            &[],
-            &[],
-            Credentials::StandIn,
-            &(),
-            &Findings::default(),
-        );
-        stand_ins.extend(none.fill_with_stand_ins(&mut Vec::from_iter(&mut set.linked)));
+        stand_ins.extend(no_variables().fill_with_stand_ins(&mut Vec::from_iter(&mut set.linked)));
         (set, stand_ins)
     }
+}
+
+fn no_variables() -> Variables {
+    Variables::resolve(&VarSources::default(), &[], &[], Credentials::StandIn, &(), &Findings::default())
 }
 
 /// Without a store, a stand-in must not reach a host in place of a credential.

@@ -135,9 +135,10 @@ fn explain_missing(job: &PlannedJob, what: &str, missing: &Missing, origin: &Ori
         false => failure(job, what, "").derived(missing.to_string()),
     }
     .at(origin);
-    if let Missing::Property { .. } = missing {
-        diagnostic.rule = "missing-property";
-    }
+    diagnostic.rule = match missing {
+        Missing::Property { .. } => "missing-property",
+        Missing::Link(_) => "missing-link",
+    };
     match missing {
         Missing::Link(_) if spec.consumes.iter().any(|link| *link.name == *name) => {
             diagnostic.note_at("no job provides it to this one", &job.origin)

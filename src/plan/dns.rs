@@ -49,8 +49,10 @@ pub(super) fn group_key(deployment: &str, is_link: bool, name: &str) -> String {
 }
 
 /// How the names of a group on one network are made.
+#[derive(Clone)]
 pub struct GroupAddress(pub(super) Form);
 
+#[derive(Clone)]
 pub(super) enum Form {
     /// A manual link's address, or a disk link's lack of one.
     Fixed(Option<String>),

@@ -15,3 +15,4 @@ mod schema;
 pub use build::{Inputs, plan};
 pub use dns::{GroupAddress, Query};
 pub use model::{Group, Instance, Link, Output, Plan, PlannedJob, Task, Wiring};
+pub use properties::merged;

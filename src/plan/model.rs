@@ -76,6 +76,7 @@ pub struct Instance {
 }
 
 /// One resolved link. Consumers of the same link share one, so its pointer identifies it.
+#[derive(Clone)]
 pub struct Link {
     /// The link as the director gives it to templates, with `properties` and `instances`.
     pub data: Node,

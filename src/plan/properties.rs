@@ -6,7 +6,7 @@ use crate::source::Name;
 use crate::yaml::{Map, Node};
 
 /// Maps merge. Anything else, null too, is replaced by `over`.
-pub(super) fn merged(base: &Node, over: &Node) -> Node {
+pub fn merged(base: &Node, over: &Node) -> Node {
     let (Some(base_map), Some(over_map)) = (base.as_map(), over.as_map()) else { return over.clone() };
     let mut map = base_map.clone();
     for (key, value) in over_map {

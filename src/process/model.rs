@@ -90,7 +90,7 @@ impl Process {
     }
 
     /// What templates see as `process`.
-    pub(super) fn to_node(&self) -> Node {
+    pub fn to_node(&self) -> Node {
         let by_name = |settings: &[Setting]| {
             Node::map(settings.iter().map(|setting| (setting.name.as_str(), setting.value.as_deref().into())))
         };

@@ -13,7 +13,7 @@ use crate::yaml::Node;
 
 type File = Result<Arc<[u8]>>;
 
-/// For each task, the results of its Jinja templates.
+/// For each task, the results of its Jinja templates, followed by the problems of its process.
 pub fn render(tasks: &[Task], root: &str) -> Vec<Output> {
     tasks.par_iter().map(|task| render_task(task, root)).collect()
 }
@@ -23,7 +23,9 @@ fn render_task(task: &Task, root: &str) -> Output {
     let spec = &task.job.spec;
     let files: Vec<&Template> =
         spec.templates.iter().filter(|template| template.engine == Engine::Jinja).collect();
-    let Some((first, rest)) = task.instances.split_first().filter(|_| !files.is_empty()) else {
+    let Some((first, rest)) =
+        task.instances.split_first().filter(|_| !files.is_empty() || spec.process.is_some())
+    else {
         return vec![Vec::new(); task.instances.len()];
     };
     let templates = templates(task.job, root);
@@ -43,11 +45,11 @@ fn render_task(task: &Task, root: &str) -> Output {
     let (scope, resolved) = prepare(first, None);
     let firsts: Vec<First> =
         files.iter().map(|template| First::render(template, &templates, &scope)).collect();
-    let mut output = vec![report(firsts.iter().map(|first| first.file.clone()).collect(), resolved.as_ref())];
+    let mut output = vec![report(firsts.iter().map(|first| first.file.clone()), resolved.as_ref())];
     let shared = resolved.as_ref().filter(|resolved| !resolved.varies);
     output.par_extend(rest.par_iter().map(|instance| {
         let (scope, resolved) = prepare(instance, shared);
-        report(firsts.iter().map(|first| first.again(&templates, &scope)).collect(), resolved.as_ref())
+        report(firsts.iter().map(|first| first.again(&templates, &scope)), resolved.as_ref())
     }));
     output
 }
@@ -95,16 +97,7 @@ fn is_over_limit(problem: &Diagnostic) -> bool {
     problem.rule == "limit"
 }
 
-/// Puts the process's problems in the places of files that rendered, since those are of no use now.
-/// Any that find no place become notes, so none is lost.
-fn report(mut files: Vec<File>, resolved: Option<&Resolved>) -> Vec<File> {
-    let mut problems = resolved.into_iter().flat_map(|resolved| &resolved.problems);
-    for (file, problem) in files.iter_mut().filter(|file| file.is_ok()).zip(&mut problems) {
-        *file = Err(problem.clone());
-    }
-    if let Some(Err(last)) = files.last_mut() {
-        last.notes
-            .extend(problems.map(|problem| (format!("also, {}", problem.message), problem.origin.clone())));
-    }
-    files
+/// The files, and then the process's problems.
+fn report(files: impl Iterator<Item = File>, resolved: Option<&Resolved>) -> Vec<File> {
+    files.chain(resolved.into_iter().flat_map(|resolved| &resolved.problems).cloned().map(Err)).collect()
 }

@@ -55,7 +55,8 @@ pub(super) fn report(
     }
 }
 
-fn misses_unresolved_link(error: &Diagnostic, job: &PlannedJob) -> bool {
+/// Whether the error only follows from a link that is reported as unresolved.
+pub fn misses_unresolved_link(error: &Diagnostic, job: &PlannedJob) -> bool {
     error.rule == "missing-link"
         && job.unresolved.iter().any(|link| error.headline().contains(&format!("`{link}`")))
 }

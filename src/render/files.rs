@@ -9,7 +9,8 @@ use crate::release::{Engine, Template};
 
 pub struct RenderedJob<'a> {
     pub task: Task<'a>,
-    /// For each of the task's instances, the result of each of the job's templates.
+    /// For each of the task's instances, the result of each of the job's templates, and then the
+    /// problems of its process.
     pub results: Output,
     /// The files that kubeadm patches changed.
     pub patched: Vec<Patched>,
@@ -40,7 +41,9 @@ impl<'a> RenderedJob<'a> {
                     Engine::Jinja => jinja.next(),
                 }
             };
-            templates.iter().map_while(result).collect()
+            let mut results: Vec<_> = templates.iter().map_while(result).collect();
+            results.extend(jinja);
+            results
         };
         let by_path: indexmap::IndexMap<_, _> =
             templates.iter().map(|template| template.destination.as_str()).zip(0..).collect();

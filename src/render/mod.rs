@@ -7,5 +7,6 @@ mod patches;
 mod select;
 
 pub use engines::Renderer;
+pub use failures::misses_unresolved_link;
 pub use files::{File, RenderedJob};
 pub use select::{Selector, tasks};
