@@ -39,7 +39,7 @@ external_etcd:
   private_key: the client's key, in PEM
 
 # feature-gates.yml
-feature_gates: {MutableCSINodeAllocatableCount: false}
+feature_gates: {MutableCSINodeAllocatableCount: true}
 
 # go-runtime.yml
 gomaxprocs: 3

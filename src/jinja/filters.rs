@@ -50,6 +50,7 @@ pub(super) fn register(environment: &mut Environment) {
         true => format!("[{address}]"),
         false => address.to_owned(),
     });
+    environment.add_filter("alternative_names", crate::vars::alternative_names);
     environment.add_filter("number", |value: &Value| match unspelled(value) {
         number if number.is_number() => Ok(number),
         other => Err(invalid(format!("a value of type {} is not a number", other.kind()))),

@@ -4,7 +4,7 @@ mod baseline;
 mod blame;
 mod documents;
 mod passed_flags;
-mod properties;
+pub(crate) mod properties;
 pub mod rules;
 mod scalars;
 mod shell;

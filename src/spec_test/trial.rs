@@ -9,10 +9,10 @@ use super::setup::{Instance, Link, Peer, Setup};
 use crate::deployment::{Deployment, Documents, Inputs};
 use crate::diagnostic::{Diagnostic, Findings, Result};
 use crate::plan::{self, PlannedJob};
-use crate::process;
 use crate::render::{self, Renderer};
 use crate::source::Name;
 use crate::yaml::Node;
+use crate::{lint, process};
 
 const RELEASE: &str = "release-under-test";
 
@@ -43,7 +43,8 @@ impl Trial {
             return Self { mistakes: problems.collect(), ..trial };
         };
         trial.errors.extend(problems);
-        trial.mistakes = misnamed(planned, setup);
+        lint::properties::check(deployment, &findings);
+        trial.mistakes = [findings.take(), misnamed(planned, setup)].concat();
         match renderer.run(deployment, render::tasks(&deployment.plan, &[])) {
             Ok(jobs) => jobs.iter().for_each(|rendered| trial.take(rendered, setup, deployment)),
             Err(no_ruby) => trial.mistakes.push(no_ruby),

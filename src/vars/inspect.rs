@@ -62,6 +62,11 @@ impl Facts {
     }
 }
 
+/// The hosts and addresses that a certificate in PEM is for; nothing if the text is not one.
+pub fn alternative_names(certificate: &str) -> Option<Vec<String>> {
+    Facts::of(certificate).map(|facts| facts.alternative_names)
+}
+
 fn name(name: &GeneralName) -> Option<String> {
     match name {
         GeneralName::DNSName(name) => Some((*name).to_owned()),

@@ -13,6 +13,7 @@ mod supplied;
 mod usage;
 mod values;
 
+pub use inspect::alternative_names;
 pub use resolve::{Credentials, Variables};
 pub use substitute::Use;
 pub use supplied::VarSources;
