@@ -89,25 +89,25 @@ instance_groups:
       - apiVersion: rbac.authorization.k8s.io/v1
         kind: ClusterRoleBinding
         metadata: {name: kubelet-bootstrap}
-        roleRef: {kind: ClusterRole, name: "system:node-bootstrapper"}
+        roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: "system:node-bootstrapper"}
         subjects: [{kind: Group, name: "system:bootstrappers"}]
       # is given it without an administrator's approval,
       - apiVersion: rbac.authorization.k8s.io/v1
         kind: ClusterRoleBinding
         metadata: {name: kubelet-bootstrap-approval}
-        roleRef: {kind: ClusterRole, name: "system:certificates.k8s.io:certificatesigningrequests:nodeclient"}
+        roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: "system:certificates.k8s.io:certificatesigningrequests:nodeclient"}
         subjects: [{kind: Group, name: "system:bootstrappers"}]
       # and may renew it.
       - apiVersion: rbac.authorization.k8s.io/v1
         kind: ClusterRoleBinding
         metadata: {name: kubelet-renewal}
-        roleRef: {kind: ClusterRole, name: "system:certificates.k8s.io:certificatesigningrequests:selfnodeclient"}
+        roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: "system:certificates.k8s.io:certificatesigningrequests:selfnodeclient"}
         subjects: [{kind: Group, name: "system:nodes"}]
       # The API server may reach kubelets, for logs and exec.
       - apiVersion: rbac.authorization.k8s.io/v1
         kind: ClusterRoleBinding
         metadata: {name: kube-apiserver-kubelet-client}
-        roleRef: {kind: ClusterRole, name: "system:kubelet-api-admin"}
+        roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: "system:kubelet-api-admin"}
         subjects: [{kind: User, name: "kube-apiserver-kubelet-client"}]
 
 - name: worker

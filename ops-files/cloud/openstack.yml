@@ -27,7 +27,7 @@
     apiVersion: rbac.authorization.k8s.io/v1
     kind: ClusterRoleBinding
     metadata: {name: cloud-controller-manager}
-    roleRef: {kind: ClusterRole, name: cluster-admin}
+    roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: cluster-admin}
     subjects: [{kind: User, name: "system:cloud-controller-manager"}]
 - type: replace
   path: /instance_groups/name=worker/jobs/name=kubelet/properties/use-hostname?
