@@ -32,8 +32,12 @@ pub fn drain(name: &str, stream: impl Read, size: u64) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// Takes bytes as UTF-8 text.
-pub fn text(name: &str, role: Role, bytes: Vec<u8>) -> Result<Arc<Source>> {
+/// Takes bytes as UTF-8 text. As in bosh, YAML may also be UTF-16 after a byte order mark, which is
+/// what PowerShell's `>` writes.
+pub fn text(name: &str, role: Role, mut bytes: Vec<u8>) -> Result<Arc<Source>> {
+    if let Some(text) = utf_16(&bytes).filter(|_| role != Role::Template) {
+        bytes = text.into_bytes();
+    }
     String::from_utf8(bytes).map(|text| Source::new(name, role, text)).map_err(|error| {
         let valid = error.utf8_error().valid_up_to();
         let start = Source::new(name, role, String::from_utf8_lossy(&error.as_bytes()[..valid]));
@@ -41,6 +45,15 @@ pub fn text(name: &str, role: Role, bytes: Vec<u8>) -> Result<Arc<Source>> {
             .at(&start.at(valid..valid))
             .help("save it as UTF-8")
     })
+}
+
+fn utf_16(bytes: &[u8]) -> Option<String> {
+    let (unit, pairs): (fn(_) -> _, _) = match bytes.as_chunks() {
+        ([[0xff, 0xfe], pairs @ ..], []) => (u16::from_le_bytes, pairs),
+        ([[0xfe, 0xff], pairs @ ..], []) => (u16::from_be_bytes, pairs),
+        _ => return None,
+    };
+    char::decode_utf16(pairs.iter().copied().map(unit)).collect::<Result<_, _>>().ok()
 }
 
 /// Refuses a name that cannot safely be one directory of the output.

@@ -2,15 +2,18 @@
 
 use camino::{Utf8Path, Utf8PathBuf};
 
-use crate::diagnostic::{Findings, Result, Severity};
-use crate::files;
+use crate::diagnostic::{Diagnostic, Findings, Result, Severity};
 use crate::ops::{self, Operation, Patcher, Pointer};
 use crate::outcome::Outcome;
 use crate::progress::Progress;
 use crate::secrets::Secrets;
-use crate::source::Role;
+use crate::source::{Origin, Role};
 use crate::vars::{Credentials, VarSources, Variables};
 use crate::yaml::{self, Node, Value};
+use crate::{files, limits};
+
+/// Freeing a document that prints to more than this is worth leaving to another thread.
+const LARGE_BYTES: usize = 1 << 20;
 
 /// A manifest and its operations, read but not applied.
 pub struct Layers {
@@ -21,13 +24,17 @@ pub struct Layers {
 impl Layers {
     /// The manifest `-` is standard input. Nothing is returned if a file cannot be parsed.
     pub fn read(manifest: &Utf8Path, ops_files: &[Utf8PathBuf], findings: &Findings) -> Option<Self> {
-        let read_base = || match manifest.as_str() {
-            "-" => yaml::parse(&files::text("-", Role::Manifest, files::drain("-", std::io::stdin(), 0)?)?),
-            _ => yaml::load(manifest, Role::Manifest),
+        let read_base = || {
+            let source = match manifest.as_str() {
+                "-" => files::text("-", Role::Manifest, files::drain("-", std::io::stdin(), 0)?),
+                _ => files::read(manifest, Role::Manifest),
+            };
+            yaml::parse_with_advice(&source?, findings)
         };
         let read_ops = || {
             let read = |path: &Utf8PathBuf| {
-                Some(ops::parse(&findings.ok(yaml::load(path, Role::OpsFile))?, findings))
+                let source = findings.ok(files::read(path, Role::OpsFile))?;
+                Some(ops::parse(&findings.ok(yaml::parse_with_advice(&source, findings))?, findings))
             };
             ops_files.iter().map(read).collect::<Vec<_>>()
         };
@@ -39,12 +46,15 @@ impl Layers {
             (base, other.flatten().and_then(|other| other.join().ok()).unwrap_or_else(read_ops))
         });
         let base = findings.ok(base)?;
-        Some(Self { base, operations: operations.into_iter().collect::<Option<Vec<_>>>()?.concat() })
+        Some(Self {
+            base,
+            operations: operations.into_iter().collect::<Option<Vec<_>>>()?.into_iter().flatten().collect(),
+        })
     }
 
-    /// The manifest with every operation that succeeds applied.
-    pub fn patched(self, findings: &Findings) -> Node {
-        patch(self.base, &self.operations, findings)
+    /// Every value that an operation holds, applied or not, for [`Variables::secrets`].
+    pub fn assignments(&self) -> Node {
+        Node::list(self.operations.iter().filter_map(Operation::assignment))
     }
 }
 
@@ -77,17 +87,30 @@ impl Interpolation {
     pub fn run(&self, progress: &dyn Progress) -> Outcome<Vec<u8>> {
         let (findings, mut secrets) = (Findings::default(), Secrets::default());
         let value = self.document(progress, &findings, &mut secrets).filter(|_| findings.errors() == 0);
-        let value = value.map(|node| match (&node.value, &self.path) {
-            (Value::String(text), Some(_)) => [text.as_bytes(), b"\n"].concat(),
-            (Value::Binary(bytes), Some(_)) => [bytes, &b"\n"[..]].concat(),
-            _ => yaml::write(&node).into_bytes(),
+        let value = value.and_then(|node| {
+            let bytes = findings.ok(self.print(&node))?;
+            if bytes.len() > LARGE_BYTES {
+                let _ = std::thread::Builder::new().spawn(move || drop(node));
+            }
+            Some(bytes)
         });
         Outcome { value, diagnostics: findings.take(), notes: Vec::new(), secrets }
     }
 
+    fn print(&self, node: &Node) -> Result<Vec<u8>> {
+        match (&node.value, &self.path) {
+            (Value::String(text), Some(_)) => Ok([text.as_bytes(), b"\n"].concat()),
+            (Value::Binary(bytes), Some(_)) => Ok([bytes, &b"\n"[..]].concat()),
+            _ => yaml::write_within(node, limits::EXPANDED_BYTES)
+                .map(String::into_bytes)
+                .ok_or_else(|| limits::exceeded("the printed document", limits::EXPANDED_BYTES, "bytes")),
+        }
+    }
+
     fn document(&self, progress: &dyn Progress, findings: &Findings, secrets: &mut Secrets) -> Option<Node> {
         let path = findings.ok(self.path.as_deref().map(Pointer::parse).transpose())?;
-        let mut document = Layers::read(&self.manifest, &self.ops_files, findings)?.patched(findings);
+        let mut layers = Layers::read(&self.manifest, &self.ops_files, findings)?;
+        let mut document = patch(std::mem::take(&mut layers.base), &layers.operations, findings);
         let mut variables =
             Variables::resolve(&self.variables, &[], &[&document], Credentials::Generate, progress, findings);
         if findings.errors() == 0 {
@@ -107,13 +130,23 @@ impl Interpolation {
             unused.severity = Severity::Error;
             findings.push(unused);
         }
-        let found: Result<Node> = path
-            .filter(|_| complete)
-            .map_or_else(|| Ok(document.clone()), |path| ops::find(&document, &path));
+        let found: Result<Node> = path.filter(|_| complete).map_or_else(
+            || Ok(document.clone()),
+            |path| ops::find(&document, &path).map_err(without_excerpts),
+        );
         let found = findings.ok(found);
         if !findings.is_empty() {
-            *secrets = variables.secrets(&[&document]);
+            *secrets = variables.secrets(&[&document, &layers.assignments()]);
         }
         found
     }
+}
+
+/// `--path` is how a credential is read from a vars store, so its errors quote no line.
+fn without_excerpts(mut error: Diagnostic) -> Diagnostic {
+    for (note, origin) in error.notes.iter_mut().filter(|(_, origin)| origin.is_known()) {
+        *note = format!("{note}: {origin}");
+        *origin = Origin::default();
+    }
+    error
 }

@@ -8,10 +8,12 @@ const MIB: usize = 1 << 20;
 pub const FILE_BYTES: usize = 32 * MIB;
 /// Levels of nesting in YAML, and segments in a path.
 pub const DEPTH: usize = 256;
-/// Values in one document, with aliases and variables expanded.
-pub const NODES: usize = 3_000_000;
-/// Bytes of text in one document, with aliases and variables expanded.
+/// Values in one document, with aliases, operations and variables expanded.
+pub const NODES: usize = 2_000_000;
+/// Bytes of text in one document, with aliases, operations and variables expanded, and as it is printed.
 pub const EXPANDED_BYTES: usize = 128 * MIB;
+/// Operations that may fail before the rest are given up.
+pub const FAILED_OPERATIONS: usize = 100;
 /// Instances in one deployment.
 pub const INSTANCES: usize = 20_000;
 /// Bytes of job files that one release may hold.

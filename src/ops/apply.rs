@@ -1,21 +1,27 @@
 //! Applies operations to a document.
 
+use super::index::{Change, Index};
 use super::pointer::Segment;
-use super::step::{Miss, Reach, branch, find, reach};
+use super::step::{Miss, branch, reach, reach_with};
 use super::trail::Trail;
 use super::{Action, Operation};
 use crate::diagnostic::{Diagnostic, Findings, Result};
-use crate::yaml::{Node, Value};
+use crate::limits;
+use crate::yaml::{Node, Size};
 
 /// A document being patched. An operation that fails changes nothing.
 pub struct Patcher {
     document: Node,
     trail: Trail,
+    index: Index,
+    /// Measured when an operation first needs it.
+    size: Option<Size>,
+    failures: usize,
 }
 
 impl Patcher {
     pub fn new(document: Node) -> Self {
-        Self { document, trail: Trail::default() }
+        Self { document, trail: Trail::default(), index: Index::default(), size: None, failures: 0 }
     }
 
     /// The document so far. Its maps are in no particular order.
@@ -24,30 +30,51 @@ impl Patcher {
     }
 
     pub fn apply(&mut self, operation: &Operation, findings: &Findings) {
+        // Each failure costs a search for names to suggest.
+        if self.failures == limits::FAILED_OPERATIONS {
+            return;
+        }
         let result = match &operation.action {
             Action::Replace(value) => self.replace(operation, value, findings),
             Action::Remove => self.remove(operation),
             Action::Test(expected) => self.test(operation, expected),
             Action::TestAbsent => self.test_absent(operation),
         };
-        if let Err(mut error) = result {
-            error.rule = "operation";
-            let reach = reach(&self.document, &operation.path.tokens, true);
-            if let Some(culprit) = self.trail.culprit(&operation.path, &reach) {
-                error = error.note_at("this earlier operation took it away", culprit);
-                error.help = Some("change the order of the ops files, or leave one of them out".into());
-            } else if reach.miss == Some(Miss::NoKey) && matches!(operation.action, Action::Replace(_)) {
-                error = error.note(format!(
-                    "to create the key, write `{}?`",
-                    operation.path.prefix(reach.positions.len() + 1)
-                ));
-            }
-            if let Some(text) = &operation.error {
-                error = error.note(format!("the ops file says: {text}"));
-            }
-            error.notes.insert(0, (format!("in the operation at {}", operation.origin), Default::default()));
-            findings.push(error.at(&operation.path_origin));
+        if let Err(error) = result {
+            self.failures = if error.rule == "limit" { limits::FAILED_OPERATIONS } else { self.failures + 1 };
+            let error = self.explain(error, operation);
+            let gave_up = self.failures == limits::FAILED_OPERATIONS;
+            findings.push(if gave_up {
+                error.note("the operations after this one were not tried")
+            } else {
+                error
+            });
         }
+    }
+
+    fn explain(&self, mut error: Diagnostic, operation: &Operation) -> Diagnostic {
+        if error.rule == "path" {
+            error.rule = "operation";
+        }
+        let reach = reach(&self.document, &operation.path.tokens, true);
+        if let Some(culprit) = self.trail.culprit(&operation.path, &reach) {
+            error = error
+                .note_at("this earlier operation took it away", culprit)
+                .help("change the order of the ops files, or leave one of them out");
+        } else if reach.miss == Some(Miss::NoKey)
+            && matches!(operation.action, Action::Replace(_))
+            && !reach.is_excused(&operation.path)
+        {
+            let missing = operation.path.prefix(reach.positions.len() + 1);
+            error = error.note(format!("to create the key, write `{missing}?`"));
+        }
+        if let Some(text) = &operation.error {
+            error = error.note(format!("the ops file says: {text}"));
+        }
+        if operation.origin.line() != operation.path_origin.line() {
+            error.notes.insert(0, (format!("in the operation at {}", operation.origin), Default::default()));
+        }
+        error.at(&operation.path_origin)
     }
 
     pub fn finish(self, findings: &Findings) -> Node {
@@ -57,9 +84,10 @@ impl Patcher {
 
     fn replace(&mut self, operation: &Operation, value: &Node, findings: &Findings) -> Result<()> {
         let path = &operation.path;
-        let reach = reach(&self.document, &path.tokens, true);
+        let reach = reach_with(&mut self.index, &self.document, &path.tokens, true);
         let depth = reach.positions.len();
-        if reach.miss.is_some() {
+        let (mut size, new) = (*self.size.get_or_insert_with(|| Size::of(&self.document)), value.clone());
+        let (parents, change) = if reach.miss.is_some() {
             let segment = &path.tokens[depth].segment;
             if !(reach.is_excused(path) || reach.miss == Some(Miss::MisplacedAppend))
                 || reach.twin(segment).is_some()
@@ -68,48 +96,45 @@ impl Patcher {
             }
             let made = branch(path, depth, Some(value), &operation.path_origin)?;
             self.trail.warn_of_stub(operation, &reach, findings);
-            let positions = reach.positions;
-            let parent = descend(&mut self.document, &positions);
-            if let (Segment::Key(key), Some(map)) = (segment, parent.as_map_mut()) {
-                map.insert(Node::new(&**key, &operation.path_origin), made);
-            } else if let Some(items) = parent.as_list_mut() {
-                items.push(made);
+            match segment {
+                Segment::Key(key) => (depth, Change::Add(Node::new(&**key, &operation.path_origin), made)),
+                _ => (depth, Change::Insert(reach.node.items().len(), made)),
             }
         } else if let Some(offset) = path.tokens.last().and_then(|token| token.insert) {
-            let positions = reach.positions;
-            if let Some(items) = descend(&mut self.document, &positions[..depth - 1]).as_list_mut() {
-                items.insert(positions[depth - 1] + offset, value.clone());
-            }
+            (depth - 1, Change::Insert(reach.positions[depth - 1] + offset, new))
         } else {
             self.trail.replaced(&self.document, operation, &reach, value, findings);
-            let positions = reach.positions;
-            *descend(&mut self.document, &positions) = value.clone();
-        }
+            size = size - Size::of(reach.node);
+            (depth, Change::Set(new))
+        };
+        size += change.size();
+        size.check("after this operation the document")?;
+        self.size = Some(size);
+        let positions = reach.positions;
+        self.index.change(&mut self.document, &positions[..parents], change);
         Ok(())
     }
 
     fn remove(&mut self, operation: &Operation) -> Result<()> {
-        let reach = reach(&self.document, &operation.path.tokens, false);
+        let reach = reach_with(&mut self.index, &self.document, &operation.path.tokens, false);
         match reach.miss {
             Some(_) if reach.is_excused(&operation.path) => return Ok(()),
             Some(_) => return Err(reach.explain(&operation.path)),
-            None => self.trail.lost(operation, reach.node),
+            None => {}
         }
-        let Reach { mut positions, .. } = reach;
-        let last = positions
-            .pop()
-            .ok_or_else(|| Diagnostic::error("operation", "the whole document cannot be removed"))?;
-        let parent = descend(&mut self.document, &positions);
-        if let Some(map) = parent.as_map_mut() {
-            map.swap_remove_index(last);
-        } else if let Some(items) = parent.as_list_mut() {
-            items.remove(last);
-        }
+        let Some((&last, parents)) = reach.positions.split_last() else {
+            return Err(Diagnostic::error("operation", "the whole document cannot be removed"));
+        };
+        self.trail.lost(operation, reach.node);
+        self.size = self.size.map(|size| size - Size::of(reach.node));
+        let parents = parents.to_vec();
+        self.index.change(&mut self.document, &parents, Change::Remove(last));
         Ok(())
     }
 
-    fn test(&self, operation: &Operation, expected: &Node) -> Result<()> {
-        let found = find(&self.document, &operation.path)?;
+    fn test(&mut self, operation: &Operation, expected: &Node) -> Result<()> {
+        let found = reach_with(&mut self.index, &self.document, &operation.path.tokens, false)
+            .value(&operation.path)?;
         if found == *expected {
             return Ok(());
         }
@@ -122,9 +147,9 @@ impl Patcher {
             .help("a `test` stops the run when it fails; it cannot skip the operations after it"))
     }
 
-    fn test_absent(&self, operation: &Operation) -> Result<()> {
+    fn test_absent(&mut self, operation: &Operation) -> Result<()> {
         let path = &operation.path;
-        let reach = reach(&self.document, &path.tokens, false);
+        let reach = reach_with(&mut self.index, &self.document, &path.tokens, false);
         let at_end = reach.positions.len() + 1 == path.tokens.len();
         let error = |why: &str| Diagnostic::error("operation", format!("the test failed: `{path}` {why}"));
         match reach.miss {
@@ -138,12 +163,4 @@ impl Patcher {
                 .note("`absent` passes only when the last key or index is what is missing")),
         }
     }
-}
-
-fn descend<'a>(root: &'a mut Node, positions: &[usize]) -> &'a mut Node {
-    positions.iter().fold(root, |node, &position| match &mut node.value {
-        Value::Map(map) => &mut std::sync::Arc::make_mut(map)[position],
-        Value::List(items) => &mut std::sync::Arc::make_mut(items)[position],
-        _ => unreachable!("positions come from a walk of this tree"),
-    })
 }

@@ -1,6 +1,7 @@
 //! Ops files: `replace`, `remove` and `test`, as go-patch applies them.
 
 mod apply;
+mod index;
 mod operation;
 mod pointer;
 mod step;
@@ -9,4 +10,4 @@ mod trail;
 pub use apply::Patcher;
 pub use operation::{Action, Operation, parse};
 pub use pointer::Pointer;
-pub use step::{find, label};
+pub use step::{find, get, label};

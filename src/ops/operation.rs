@@ -1,7 +1,9 @@
 //! Reads the operations of an ops file.
 
 use super::Pointer;
+use super::pointer::Segment;
 use crate::diagnostic::{Diagnostic, Findings};
+use crate::limits;
 use crate::source::Origin;
 use crate::yaml::{Fields, Node};
 
@@ -24,6 +26,18 @@ pub enum Action {
     TestAbsent,
 }
 
+impl Operation {
+    /// The value under the key that the path ends in, by which an inline secret is known.
+    pub fn assignment(&self) -> Option<Node> {
+        let (Action::Replace(value) | Action::Test(value)) = &self.action else { return None };
+        let key = self.path.tokens.iter().rev().find_map(|token| match &token.segment {
+            Segment::Key(key) => Some(key.as_str()),
+            _ => None,
+        });
+        Some(Node::map([(key.unwrap_or(""), value.clone())]))
+    }
+}
+
 /// The operations of a parsed ops file. Those that are wrong are reported and left out.
 pub fn parse(document: &Node, findings: &Findings) -> Vec<Operation> {
     if !document.is_null() && document.as_list().is_none() {
@@ -32,6 +46,12 @@ pub fn parse(document: &Node, findings: &Findings) -> Vec<Operation> {
                 .mismatch("an ops file", "a list of operations")
                 .help("each operation starts with `- type:`"),
         );
+    }
+    // A segment can create a value, and an alias repeats a long path for a few bytes.
+    let paths = document.items().iter().filter_map(|item| item.get("path")?.as_str());
+    if paths.map(|path| path.bytes().filter(|byte| *byte == b'/').count()).sum::<usize>() > limits::NODES {
+        findings.push(limits::exceeded("this ops file", limits::NODES, "path segments").at(&document.origin));
+        return Vec::new();
     }
     document.items().iter().filter_map(|item| operation(item, findings)).collect()
 }

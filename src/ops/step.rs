@@ -1,9 +1,10 @@
 //! Follows a path one segment at a time, and says why it cannot.
 
+use super::index::{Index, field};
 use super::pointer::{Pointer, Segment, Token};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::source::Origin;
-use crate::yaml::{self, Map, Node};
+use crate::yaml::{self, Map, Node, Value};
 
 /// Why a path stops at one of its segments. The message is only built if someone asks.
 #[derive(Clone, Copy, PartialEq)]
@@ -29,9 +30,18 @@ pub(super) struct Reach<'a> {
 
 /// `inserting` allows `:before` and `:after` on the last segment.
 pub(super) fn reach<'a>(root: &'a Node, tokens: &[Token], inserting: bool) -> Reach<'a> {
+    reach_with(&mut Index::default(), root, tokens, inserting)
+}
+
+pub(super) fn reach_with<'a>(
+    index: &mut Index,
+    root: &'a Node,
+    tokens: &[Token],
+    inserting: bool,
+) -> Reach<'a> {
     let mut reach = Reach { positions: Vec::with_capacity(tokens.len()), node: root, miss: None };
     for (depth, token) in tokens.iter().enumerate() {
-        match position(reach.node, token, inserting && depth + 1 == tokens.len()) {
+        match position(index, reach.node, token, inserting && depth + 1 == tokens.len()) {
             Ok(position) => {
                 reach.positions.push(position);
                 reach.node = child(reach.node, position);
@@ -46,7 +56,7 @@ pub(super) fn child(node: &Node, position: usize) -> &Node {
     node.as_map().map_or_else(|| &node.items()[position], |map| &map[position])
 }
 
-fn position(node: &Node, token: &Token, inserting: bool) -> Result<usize, Miss> {
+fn position(index: &mut Index, node: &Node, token: &Token, inserting: bool) -> Result<usize, Miss> {
     let items = || node.as_list().ok_or(Miss::WrongKind);
     let start = match &token.segment {
         Segment::Key(key) => {
@@ -55,10 +65,10 @@ fn position(node: &Node, token: &Token, inserting: bool) -> Result<usize, Miss> 
         Segment::Append => return items().and(Err(Miss::MisplacedAppend)),
         Segment::Index(index) => *index,
         Segment::Match { key, value } => {
-            let mut hits = matches(items()?, key, value);
-            match (hits.next(), hits.next()) {
-                (Some((only, _)), None) => only as i64,
-                (None, _) => return Err(Miss::NoItem),
+            let Value::List(list) = &node.value else { return Err(Miss::WrongKind) };
+            match index.search(list, key, value) {
+                [Some(only), None] => only as i64,
+                [None, _] => return Err(Miss::NoItem),
                 _ => return Err(Miss::SeveralItems),
             }
         }
@@ -76,27 +86,15 @@ fn position(node: &Node, token: &Token, inserting: bool) -> Result<usize, Miss> 
     }
 }
 
-/// Only strings match: `size=2` does not find the number 2.
-fn matches<'a>(items: &'a [Node], key: &str, value: &str) -> impl Iterator<Item = (usize, &'a Node)> {
-    items.iter().enumerate().filter(move |(_, item)| item.get(key).and_then(Node::as_str) == Some(value))
+/// The value at a path, if every segment of it exists.
+pub fn get<'a>(root: &'a Node, path: &Pointer) -> Option<&'a Node> {
+    let reach = reach(root, &path.tokens, false);
+    reach.miss.is_none().then_some(reach.node)
 }
 
 /// The value at a path. As in bosh, a missing optional key gives null and a missing optional item `{key: value}`.
 pub fn find(root: &Node, path: &Pointer) -> Result<Node> {
-    let reach = reach(root, &path.tokens, false);
-    let depth = reach.positions.len();
-    match reach.miss {
-        None => Ok(reach.node.clone()),
-        Some(_) if reach.is_excused(path) => {
-            let made = branch(path, depth, None, &Origin::default())?;
-            let rest = &path.tokens[depth + 1..];
-            Ok(rest
-                .iter()
-                .fold(&made, |node, token| child(node, position(node, token, false).unwrap_or(0)))
-                .clone())
-        }
-        Some(_) => Err(reach.explain(path)),
-    }
+    reach(root, &path.tokens, false).value(path)
 }
 
 /// What the missing segment at `depth` gets so that the rest of the path leads to `value`.
@@ -131,6 +129,25 @@ pub(super) fn branch(path: &Pointer, depth: usize, value: Option<&Node>, origin:
 }
 
 impl Reach<'_> {
+    /// See [`find`].
+    pub fn value(&self, path: &Pointer) -> Result<Node> {
+        let depth = self.positions.len();
+        match self.miss {
+            None => Ok(self.node.clone()),
+            Some(_) if self.is_excused(path) => {
+                let made = branch(path, depth, None, &Origin::default())?;
+                let step = |node: &Node, token: &Token| match &token.segment {
+                    Segment::Key(key) => node.get(key).cloned(),
+                    _ => node.items().first().cloned(),
+                };
+                Ok(path.tokens[depth + 1..]
+                    .iter()
+                    .fold(made, |node, token| step(&node, token).unwrap_or_default()))
+            }
+            Some(_) => Err(self.explain(path)),
+        }
+    }
+
     /// Whether the path stops at something missing that a `?` allows to be.
     pub fn is_excused(&self, path: &Pointer) -> bool {
         matches!(self.miss, Some(Miss::NoKey | Miss::NoItem)) && path.tokens[self.positions.len()].optional
@@ -138,17 +155,14 @@ impl Reach<'_> {
 
     /// What the missing segment looks like it names but does not, since YAML did not read a string there.
     pub fn twin(&self, segment: &Segment) -> Option<&Node> {
-        let reads_as = |text: &str| {
-            let typed = yaml::resolve(text);
-            move |node: &&Node| node.as_str().is_none() && !node.is_null() && node.value == typed
+        let typed = |text: &str| {
+            Some(Node::from(yaml::resolve(text))).filter(|node| node.as_str().is_none() && !node.is_null())
         };
         match segment {
-            Segment::Key(key) => {
-                let typed = Node::from(yaml::resolve(key));
-                self.node.as_map()?.get_key_value(&typed).map(|(key, _)| key).filter(reads_as(key))
-            }
+            Segment::Key(key) => self.node.as_map()?.get_key_value(&typed(key)?).map(|(key, _)| key),
             Segment::Match { key, value } => {
-                self.node.items().iter().filter_map(|item| item.get(key)).find(reads_as(value))
+                let typed = typed(value)?;
+                self.node.items().iter().filter_map(|item| item.get(key)).find(|found| **found == typed)
             }
             _ => None,
         }
@@ -174,17 +188,20 @@ impl Reach<'_> {
                 let names = self.node.items().iter().filter_map(|item| item.get(key)?.text());
                 error(format!("{parent} has no item with `{segment}`")).suggest(value, names)
             }
-            (Some(Miss::SeveralItems), Segment::Match { key, value }) => {
-                matches(self.node.items(), key, value)
-                    .take(5)
-                    .fold(
-                        error(format!("{parent} has several items with `{segment}`")),
-                        |error, (index, item)| {
-                            error.note_at(format!("item {index}"), &item.get(key).unwrap_or(item).origin)
-                        },
-                    )
-                    .help("remove all but one, or use an index")
-            }
+            (Some(Miss::SeveralItems), Segment::Match { key, value }) => self
+                .node
+                .items()
+                .iter()
+                .enumerate()
+                .filter(|(_, item)| field(item, key) == Some(value))
+                .take(5)
+                .fold(
+                    error(format!("{parent} has several items with `{segment}`")),
+                    |error, (index, item)| {
+                        error.note_at(format!("item {index}"), &item.get(key).unwrap_or(item).origin)
+                    },
+                )
+                .help("remove all but one, or use an index"),
             (Some(Miss::NoIndex), _) => {
                 let length = self.node.items().len();
                 error(format!("`{}` is outside the list, whose length is {length}", path.prefix(depth + 1)))

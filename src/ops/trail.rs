@@ -4,6 +4,7 @@ use std::fmt::Write as _;
 
 use foldhash::HashMap;
 
+use super::index::field;
 use super::pointer::{Segment, Token};
 use super::step::{Reach, child, label, reach};
 use super::{Action, Operation, Pointer};
@@ -28,18 +29,18 @@ struct Loss {
 
 impl Trail {
     pub fn lost(&mut self, operation: &Operation, value: &Node) {
-        let mut tokens = operation.path.tokens.clone();
+        let tokens = &operation.path.tokens;
         // Later operations know an item by its name, however this one found it.
-        if let (Some(last), Some(name)) = (tokens.last_mut(), value.get("name").and_then(Node::as_str))
-            && (matches!(last.segment, Segment::Index(_)) || last.shift != 0)
-        {
-            last.segment = Segment::Match { key: "name".into(), value: name.into() };
-        }
+        let path = match (tokens.split_last(), field(value, "name")) {
+            (Some((last, parents)), Some(name))
+                if matches!(last.segment, Segment::Index(_)) || last.shift != 0 =>
+            {
+                format!("{}/name={name}", spell(parents))
+            }
+            _ => spell(tokens),
+        };
         let removed = matches!(operation.action, Action::Remove);
-        self.lost.insert(
-            spell(&tokens),
-            Loss { value: value.clone(), operation: operation.origin.clone(), removed },
-        );
+        self.lost.insert(path, Loss { value: value.clone(), operation: operation.origin.clone(), removed });
     }
 
     pub fn replaced(
@@ -67,7 +68,9 @@ impl Trail {
             .filter(|(key, _)| !kept.contains_key(*key))
             .map(|(key, _)| key.key_text())
             .collect();
-        if !dropped.is_empty() {
+        // A value that restates much of the old map is a rewrite. A small or unrelated one was meant to be added.
+        let is_unrelated = dropped.len() == old.entries().count();
+        if !dropped.is_empty() && (is_unrelated || dropped.len() >= 2 * kept.len()) {
             let path = operation.path.to_string();
             let key = Pointer::escape(&new.keys().next().unwrap_or_default());
             let message = format!("this replaces the whole map and drops {}", list(dropped));
@@ -147,7 +150,10 @@ impl Trail {
     ) {
         let length = node.as_map().map_or(node.items().len(), |map| map.len());
         if let Some(operation) = self.replaced.get(&node.origin).filter(|_| !node.is_collection()) {
-            let segment = |&(parent, position): &(&Node, usize)| match parent.entries().nth(position) {
+            let segment = |&(parent, position): &(&Node, usize)| match parent
+                .as_map()
+                .and_then(|map| map.get_index(position))
+            {
                 Some((key, _)) => format!("/{}", Pointer::escape(&key.key_text())),
                 None => format!("/{}", label(position, child(parent, position))),
             };

@@ -20,7 +20,7 @@ impl Variables {
             real.value.clone()
         };
         self.replace_secrets(&mut collect);
-        documents.iter().for_each(|document| replace_inline(&mut (*document).clone(), "", &mut collect));
+        documents.iter().for_each(|document| collect_inline(document, "", &mut secrets));
         secrets
     }
 
@@ -93,6 +93,14 @@ fn replace_below(node: &mut Node, name: &str, defined: bool, replace: &mut Repla
         if secret {
             node.value = replace(name, node);
         }
+    }
+}
+
+fn collect_inline(node: &Node, key: &str, secrets: &mut Secrets) {
+    node.entries().for_each(|(key, value)| collect_inline(value, &key.key_text(), secrets));
+    node.items().iter().for_each(|item| collect_inline(item, key, secrets));
+    if let Some(text) = node.as_str().filter(|text| secrets::is_inline_secret(key, text)) {
+        secrets.add(key, text);
     }
 }
 

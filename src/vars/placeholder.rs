@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::yaml;
+
 #[derive(Debug, PartialEq)]
 pub struct Placeholder<'a> {
     /// With its subkeys, as in `tls.ca`.
@@ -38,5 +40,5 @@ pub(super) fn with_default(text: &str) -> Option<&str> {
 }
 
 fn is_name(character: char) -> bool {
-    character.is_ascii_digit() || character.is_alphabetic() || "_-/.".contains(character)
+    character.is_ascii_digit() || yaml::is_letter(character) || "_-/.".contains(character)
 }

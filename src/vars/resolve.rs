@@ -64,7 +64,8 @@ impl Variables {
         }));
         variables.check_duplicates(sources.store.is_some(), findings);
 
-        let can_generate = findings.errors() == 0 && !variables.pending(findings).is_empty();
+        let can_generate =
+            sources.store.is_some() && findings.errors() == 0 && !variables.pending(findings).is_empty();
         match (credentials, &sources.store) {
             (Credentials::StandIn, _) => variables.stand_in(findings),
             // As with bosh, this throws the values away after the run.
@@ -100,6 +101,9 @@ impl Variables {
         let mut substituter = Substituter::new(&self.values, findings);
         substituter.node(document);
         self.uses.append(&mut substituter.uses);
+        if !substituter.fits() {
+            return;
+        }
         if let Some(list) = document.as_map_mut().and_then(|map| map.get_mut("variables")?.as_list_mut()) {
             let mut keep = keep.into_iter();
             list.retain(|_| keep.next().unwrap_or(true));

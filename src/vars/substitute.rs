@@ -1,13 +1,13 @@
 //! Replaces placeholders with values.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::placeholder::{self, Placeholder};
-use super::values::Values;
+use super::usage::SUGGESTIONS;
+use super::values::{Lookup, Values};
 use crate::diagnostic::{Diagnostic, Findings};
-use crate::limits;
 use crate::source::Origin;
-use crate::yaml::{Map, Node, Value};
+use crate::yaml::{Map, Node, Size, Value};
 
 /// One placeholder in a document.
 #[derive(Clone, Debug)]
@@ -24,21 +24,48 @@ pub(super) struct Substituter<'a> {
     findings: &'a Findings,
     pub uses: Vec<Use>,
     /// Each name's value and size, since most are used many times.
-    known: HashMap<String, Option<(Node, usize, usize)>>,
-    nodes: usize,
-    bytes: usize,
+    known: HashMap<String, Known>,
+    /// Of the document so far, with a value for each placeholder.
+    size: Size,
+    failures: usize,
+    reported: HashSet<(String, Origin)>,
+}
+
+enum Known {
+    Value(Node, Size),
+    Missing,
+    NoSubkey(Diagnostic),
 }
 
 impl<'a> Substituter<'a> {
     pub fn new(values: &'a Values, findings: &'a Findings) -> Self {
-        Self { values, findings, uses: Vec::new(), known: HashMap::default(), nodes: 0, bytes: 0 }
+        Self {
+            values,
+            findings,
+            uses: Vec::new(),
+            known: HashMap::default(),
+            size: Size::default(),
+            failures: 0,
+            reported: HashSet::default(),
+        }
+    }
+
+    /// Whether the document is within the limits. Once it is not, the rest stays as it is.
+    pub fn fits(&self) -> bool {
+        self.size.fits()
     }
 
     pub fn node(&mut self, node: &mut Node) {
+        if !self.grow(Size::own(node), &node.origin) {
+            return;
+        }
         if let Some(items) = node.as_list_mut() {
             items.iter_mut().for_each(|item| self.node(item));
         } else if let Some(map) = node.as_map_mut() {
-            map.values_mut().for_each(|value| self.node(value));
+            for (key, value) in map.iter_mut() {
+                self.grow(Size::own(key), &key.origin);
+                self.node(value);
+            }
             if map.keys().any(|key| key.as_str().is_some_and(|key| placeholder::find(key).next().is_some())) {
                 self.keys(map);
             }
@@ -79,7 +106,11 @@ impl<'a> Substituter<'a> {
         }
         let (mut filled, mut done) = (Vec::new(), 0);
         for Placeholder { name, bytes } in placeholder::find(text) {
-            let Some(value) = self.look_up(name, origin) else { continue };
+            let value = self.look_up(name, origin);
+            if !self.fits() {
+                return None;
+            }
+            let Some(value) = value else { continue };
             if bytes.len() == text.len() {
                 return Some(value.relocated(origin).value);
             }
@@ -88,7 +119,10 @@ impl<'a> Substituter<'a> {
             self.advise_if_spaced(&text[bytes.clone()], origin);
             done = bytes.end;
         }
-        (done > 0).then(|| [&filled, &text.as_bytes()[done..]].concat().into())
+        (done > 0).then(|| {
+            filled.extend_from_slice(&text.as_bytes()[done..]);
+            filled.into()
+        })
     }
 
     fn embedded<'v>(&self, name: &str, value: &'v Node, origin: &Origin) -> &'v [u8] {
@@ -124,33 +158,40 @@ impl<'a> Substituter<'a> {
 
     fn look_up(&mut self, name: &str, origin: &Origin) -> Option<Node> {
         if !self.known.contains_key(name) {
-            let found = self.findings.ok(self.values.look_up(name).map_err(|error| error.at(origin)))?;
-            self.known.insert(name.to_owned(), found.map(measured));
+            let known = match self.values.look_up(name) {
+                Lookup::Found(value) => Known::Value(value.clone(), Size::of(value)),
+                Lookup::NoVariable => Known::Missing,
+                Lookup::NoSubkey => {
+                    self.failures += 1;
+                    Known::NoSubkey(self.values.explain(name, self.failures <= SUGGESTIONS))
+                }
+            };
+            self.known.insert(name.to_owned(), known);
         }
-        let found = self.known[name].as_ref();
-        self.uses.push(Use { name: name.to_owned(), origin: origin.clone(), found: found.is_some() });
-        let (value, nodes, bytes) = found?;
-        if self.nodes > limits::NODES || self.bytes > limits::EXPANDED_BYTES {
-            return None;
-        }
-        self.nodes += nodes;
-        self.bytes += bytes;
-        let what = "with its variables filled in, the document";
-        if self.nodes > limits::NODES {
-            self.findings.push(limits::exceeded(what, limits::NODES, "values").at(origin));
-        } else if self.bytes > limits::EXPANDED_BYTES {
-            self.findings.push(limits::exceeded(what, limits::EXPANDED_BYTES, "bytes").at(origin));
-        }
-        Some(value.clone())
+        let (value, size) = match &self.known[name] {
+            Known::Value(value, size) => (Some(value.clone()), *size),
+            Known::Missing => (None, Size { nodes: 1, bytes: 0 }),
+            Known::NoSubkey(error) => {
+                // A string that repeats the placeholder is reported once.
+                if self.reported.insert((name.to_owned(), origin.clone())) {
+                    self.findings.push(error.clone().at(origin));
+                }
+                return None;
+            }
+        };
+        self.grow(size, origin);
+        self.uses.push(Use { name: name.to_owned(), origin: origin.clone(), found: value.is_some() });
+        value
     }
-}
 
-fn measured(value: Node) -> (Node, usize, usize) {
-    let (mut nodes, mut bytes) = (0, 0);
-    value.walk(&mut |node| {
-        nodes += 1;
-        bytes +=
-            if let Value::Binary(data) = &node.value { data.len() } else { node.text().map_or(0, str::len) };
-    });
-    (value, nodes, bytes)
+    /// Whether there is room for `size` more. The first time that there is not is an error.
+    fn grow(&mut self, size: Size, origin: &Origin) -> bool {
+        if self.fits() {
+            self.size += size;
+            if let Err(error) = self.size.check("with its variables filled in, the document") {
+                self.findings.push(error.at(origin));
+            }
+        }
+        self.fits()
+    }
 }

@@ -44,8 +44,8 @@ impl VarSources {
             }
         }
         for path in &self.vars_files {
-            let entries =
-                findings.ok(yaml::load(path, Role::VarsFile).and_then(|document| entries(&document)));
+            let entries = findings.ok(files::read(path, Role::VarsFile)
+                .and_then(|source| entries(&yaml::parse_with_advice(&source, findings)?)));
             supplied.extend(entries.into_iter().flatten());
         }
         for (name, path) in &self.var_files {
@@ -80,17 +80,16 @@ fn from_text(source: &std::sync::Arc<Source>, is_flag: bool, findings: &Findings
     const AS_TEXT: &str = "to pass it as text, use --var-string NAME=TEXT";
     let text = source.text.as_str();
     let whole = source.at(0..text.len());
-    let first = yaml::parse_all(source).map_err(|error| error.help(AS_TEXT))?.into_iter().next();
-    if let Some(string) = first.filter(|first| first.as_str().is_some()) {
+    let is_quoted = text.trim_start().starts_with(['"', '\'', '|', '>']);
+    if (is_flag || !is_quoted) && yaml::opens_with_string(text) {
         let unquoted =
             ['"', '\''].into_iter().find_map(|quote| text.strip_prefix(quote)?.strip_suffix(quote));
-        return Ok(match text.trim_start().starts_with(['"', '\'', '|', '>']) {
-            _ if is_flag => Node::new(unquoted.unwrap_or(text), &whole),
-            true => yaml::parse(source).map(|_| string)?,
-            false => Node::new(text, &whole),
-        });
+        return Ok(Node::new(unquoted.unwrap_or(text), &whole));
     }
     let value = yaml::parse(source).map_err(|error| error.help(AS_TEXT))?;
+    if value.as_str().is_some() {
+        return Ok(value);
+    }
     let typed = text.trim();
     if is_flag && typed.is_empty() {
         return Err(Diagnostic::error("variable", format!("{} has no value", source.name))
@@ -105,7 +104,8 @@ fn from_text(source: &std::sync::Arc<Source>, is_flag: bool, findings: &Findings
     }
     let changed = value.text().is_some_and(|read| !read.eq_ignore_ascii_case(typed));
     if changed || (value.as_map().is_some() && !typed.starts_with('{') && !typed.contains('\n')) {
-        let message = format!("{} is read as {}, not as the text that was typed", source.name, value.kind());
+        let message =
+            format!("YAML reads {} as {}, not as the text that was typed", source.name, value.kind());
         findings.push(Diagnostic::warning("surprising-scalar", message).help(AS_TEXT));
     }
     Ok(value)

@@ -1,14 +1,15 @@
 //! Variables that are used and have no value, or have a value and are not used.
 
 use foldhash::HashSet;
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
+use super::values::Variable;
 use super::{Variables, placeholder};
 use crate::diagnostic::{Diagnostic, nearest};
 use crate::source::Origin;
 
 /// Suggestions cost a pass over all names each, so a flood of mistakes gets only this many.
-const SUGGESTIONS: usize = 50;
+pub(super) const SUGGESTIONS: usize = 50;
 
 impl Variables {
     /// An error for each placeholder name without a value.
@@ -20,6 +21,7 @@ impl Variables {
         missing.sort_keys();
         let defined: HashSet<&str> =
             self.definitions.iter().map(|definition| definition.name.as_str()).collect();
+        let unused: Vec<&str> = self.unused().map(|(name, _)| name.as_str()).collect();
         let error = |(count, (name, places)): (usize, (&str, Vec<&Origin>))| {
             let root = placeholder::root(name);
             let known = self
@@ -38,7 +40,10 @@ impl Variables {
                 };
                 error = error.note(format!("it is also used at {second}{more}"));
             }
-            error.help(match (count < SUGGESTIONS).then(|| nearest(root, known)).flatten() {
+            let near = || {
+                nearest(root, known).or_else(|| unused.iter().copied().find(|other| is_renamed(root, other)))
+            };
+            error.help(match (count < SUGGESTIONS).then(near).flatten() {
                 _ if root.is_empty() => "a name cannot start with a dot".to_owned(),
                 _ if defined.contains(root) => "it is defined: to generate it, pass --vars-store FILE and supply the variables in its options".to_owned(),
                 Some(near) => format!("did you mean `{near}`?"),
@@ -67,27 +72,22 @@ impl Variables {
 
     /// A warning for each supplied value that is neither used nor defined.
     pub fn unused_values(&self) -> Vec<Diagnostic> {
-        let mut used = self.used();
-        used.extend(self.definitions.iter().map(|definition| definition.name.as_str()));
-        let missing: HashSet<&str> =
+        let missing: IndexSet<&str> =
             self.uses.iter().filter(|used| !used.found).map(|used| placeholder::root(&used.name)).collect();
-        let unused = self
-            .values
-            .0
-            .iter()
-            .filter(|(name, variable)| variable.origin.is_known() && !used.contains(name.as_str()));
-        let warning = |(count, (name, variable)): (usize, (&String, &super::values::Variable))| {
+        let warning = |(count, (name, variable)): (usize, (&String, &Variable))| {
             let warning = Diagnostic::warning(
                 "unused-variable",
                 format!("the variable `{name}` is supplied but never used"),
             )
             .at(&variable.origin);
-            match (count < SUGGESTIONS).then(|| nearest(name, &missing)).flatten() {
+            let near =
+                || nearest(name, &missing).or_else(|| missing.iter().find(|other| is_renamed(name, other)));
+            match (count < SUGGESTIONS).then(near).flatten() {
                 Some(near) => warning.help(format!("(({near})) has no value; did you mean that?")),
                 None => warning,
             }
         };
-        unused.enumerate().map(warning).collect()
+        self.unused().enumerate().map(warning).collect()
     }
 
     /// A warning for each definition that nothing refers to.
@@ -106,9 +106,25 @@ impl Variables {
             .collect()
     }
 
+    /// The supplied values that are neither used nor defined.
+    fn unused(&self) -> impl Iterator<Item = (&String, &Variable)> {
+        let mut used = self.used();
+        used.extend(self.definitions.iter().map(|definition| definition.name.as_str()));
+        self.values
+            .0
+            .iter()
+            .filter(move |(name, variable)| variable.origin.is_known() && !used.contains(name.as_str()))
+    }
+
     fn used(&self) -> HashSet<&str> {
         let authorities =
             self.definitions.iter().filter_map(|definition| definition.options.get("ca")?.text());
         self.uses.iter().map(|used| placeholder::root(&used.name)).chain(authorities).collect()
     }
+}
+
+/// Whether one name is most of the other, as `queue_host` is of `queue_hostname`.
+fn is_renamed(a: &str, b: &str) -> bool {
+    let (short, long) = if a.len() < b.len() { (a, b) } else { (b, a) };
+    short.len() * 2 > long.len() && (long.starts_with(short) || long.ends_with(short))
 }

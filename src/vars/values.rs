@@ -21,6 +21,12 @@ pub(super) struct Variable {
     hides: Option<(Node, Origin)>,
 }
 
+pub(super) enum Lookup<'a> {
+    Found(&'a Node),
+    NoVariable,
+    NoSubkey,
+}
+
 impl Values {
     pub fn get(&self, root: &str) -> Option<&Variable> {
         self.0.get(root)
@@ -55,27 +61,43 @@ impl Values {
         Ok(())
     }
 
-    /// The value of a placeholder; nothing if its variable has none, and an error if a subkey is missing.
-    pub fn look_up(&self, name: &str) -> Result<Option<Node>> {
-        let root = placeholder::root(name);
-        let Some(variable) = self.get(root) else { return Ok(None) };
-        let Some(keys) = name.get(root.len() + 1..) else { return Ok(Some(variable.value.clone())) };
-        let path = Pointer::parse(&format!("/{}", keys.replace('.', "/")))?;
-        let find = |value: &Node| {
-            ops::find(value, &path).or_else(|_| ops::find(value, &path.clone().with_indexes_as_keys()))
-        };
-        find(&variable.value).map(Some).map_err(|_| {
-            let message = format!("(({name})) has no value: `{root}` is {} without `{keys}`", variable.value.kind());
-            let mut error = Diagnostic::error("undefined-variable", message).suggest(keys, variable.value.keys());
-            if variable.origin.is_known() {
-                error = error.note(format!("`{root}` comes from {}", variable.origin));
-            }
-            match variable.hides.as_ref().filter(|(hidden, _)| find(hidden).is_ok()) {
-                Some((_, origin)) => error
-                    .note(format!("it hides the `{root}` of {origin}, which has `{keys}`"))
-                    .help(format!("values are replaced, never merged: give all its keys in one place, or set `{root}.KEY`")),
-                None => error,
-            }
-        })
+    /// The value of a placeholder.
+    pub fn look_up(&self, name: &str) -> Lookup<'_> {
+        let Some(variable) = self.get(placeholder::root(name)) else { return Lookup::NoVariable };
+        below(&variable.value, name).map_or(Lookup::NoSubkey, Lookup::Found)
     }
+
+    /// The error for a placeholder whose variable lacks its subkey.
+    pub fn explain(&self, name: &str, suggest: bool) -> Diagnostic {
+        let mut error = Diagnostic::error("undefined-variable", format!("(({name})) has no value"));
+        let root = placeholder::root(name);
+        let Some(variable) = self.get(root) else { return error };
+        // A name has no more parts than a path, so this ends soon.
+        let parents = name.match_indices('.').take(limits::DEPTH).map(|(dot, _)| &name[..dot]);
+        let found = parents.map_while(|parent| Some((parent, below(&variable.value, parent)?))).last();
+        let (parent, value) = found.unwrap_or((root, &variable.value));
+        let key = placeholder::root(name.get(parent.len() + 1..).unwrap_or(""));
+        error.message += &format!(": `{parent}` is {} without `{key}`", value.kind());
+        if suggest {
+            error = error.suggest(key, value.keys());
+        }
+        if variable.origin.is_known() {
+            error = error.note(format!("`{root}` comes from {}", variable.origin));
+        }
+        match variable.hides.as_ref().filter(|(hidden, _)| below(hidden, name).is_some()) {
+            Some((_, origin)) => {
+                error.note(format!("it hides the `{root}` of {origin}, which has `{key}`")).help(format!(
+                    "values are replaced, never merged: give all its keys in one place, or set `{root}.KEY`"
+                ))
+            }
+            None => error,
+        }
+    }
+}
+
+/// What the subkeys of `name` select in its variable's value.
+fn below<'a>(value: &'a Node, name: &str) -> Option<&'a Node> {
+    let Some((_, keys)) = name.split_once('.') else { return Some(value) };
+    let path = Pointer::parse(&format!("/{}", keys.replace('.', "/"))).ok()?;
+    ops::get(value, &path).or_else(|| ops::get(value, &path.with_indexes_as_keys()))
 }

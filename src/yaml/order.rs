@@ -2,31 +2,53 @@
 
 use std::cmp::Ordering;
 
+use super::letter::{is_digit, is_letter};
 use super::{Map, Node, Value};
 
 impl Node {
     /// Sorts every map in the tree as the bosh CLI prints it.
     pub fn sort_keys(&mut self) {
-        if let Some(items) = self.as_list_mut() {
-            items.iter_mut().for_each(Node::sort_keys);
-        } else if let Some(map) = self.as_map_mut() {
-            map.values_mut().for_each(Node::sort_keys);
-            sort_map(map);
-        }
+        Sorter::default().tree(self);
     }
 }
 
-fn sort_map(map: &mut Map) {
-    if map.keys().is_sorted_by(|a, b| compare(a, b).is_le()) {
-        return;
+/// Holds the room that sorting needs, since most maps are tiny.
+#[derive(Default)]
+struct Sorter {
+    order: Vec<usize>,
+    spare: Vec<usize>,
+}
+
+impl Sorter {
+    fn tree(&mut self, node: &mut Node) {
+        if let Some(items) = node.as_list_mut() {
+            items.iter_mut().for_each(|item| self.tree(item));
+        } else if let Some(map) = node.as_map_mut() {
+            map.values_mut().for_each(|value| self.tree(value));
+            self.map(map);
+        }
     }
-    let mut entries: Vec<_> = map.drain(..).map(Some).collect();
-    let mut order: Vec<usize> = (0..entries.len()).collect();
-    let key = |index: usize| entries[index].as_ref().map(|(key, _)| key);
-    merge_sort(&mut order, &mut Vec::new(), &|a, b| {
-        key(a).zip(key(b)).is_some_and(|(a, b)| compare(a, b).is_lt())
-    });
-    map.extend(order.into_iter().filter_map(|index| entries[index].take()));
+
+    fn map(&mut self, map: &mut Map) {
+        if map.keys().is_sorted_by(|a, b| compare(a, b).is_le()) {
+            return;
+        }
+        let Self { order, spare } = self;
+        order.clear();
+        order.extend(0..map.len());
+        let keys = map.keys();
+        merge_sort(order, spare, &|a, b| compare(&keys[a], &keys[b]).is_lt());
+        for start in 0..order.len() {
+            // Each swap brings one entry home, round a cycle of the permutation.
+            let mut at = start;
+            while order[at] != start {
+                let from = std::mem::replace(&mut order[at], at);
+                map.swap_indices(at, from);
+                at = from;
+            }
+            order[at] = at;
+        }
+    }
 }
 
 /// The order has cycles (`a10` < `a1b` < `a2` < `a10`), on which the standard sorts may panic.
@@ -68,19 +90,17 @@ fn compare_text(a: &str, b: &str) -> Ordering {
     let Some(((at, x), y)) = a.char_indices().zip(b.chars()).find(|((_, x), y)| x != y) else {
         return a.len().cmp(&b.len());
     };
-    match (x.is_alphabetic(), y.is_alphabetic()) {
+    match (is_letter(x), is_letter(y)) {
         (true, true) => x.cmp(&y),
         (false, false) => {
             // A zero inside a number is not a leading zero.
-            let mut digits_before = a[..at].bytes().rev().take_while(u8::is_ascii_digit);
-            let inside = (x == '0' || y == '0') && digits_before.any(|digit| digit != b'0');
+            let mut digits_before = a[..at].chars().rev().take_while(|before| is_digit(*before));
+            let inside = (x == '0' || y == '0') && digits_before.any(|digit| digit != '0');
             let run = |text: &str| {
-                text[at..].bytes().take_while(u8::is_ascii_digit).fold(
-                    (i64::from(inside), 0),
-                    |(value, length), digit| {
-                        (value.wrapping_mul(10).wrapping_add((digit - b'0').into()), length + 1)
-                    },
-                )
+                let digits = text[at..].chars().take_while(|next| is_digit(*next));
+                digits.fold((i64::from(inside), 0), |(value, length), digit| {
+                    (value.wrapping_mul(10).wrapping_add(digit as i64 - '0' as i64), length + 1)
+                })
             };
             run(a).cmp(&run(b)).then(x.cmp(&y))
         }

@@ -1,14 +1,17 @@
-//! Builds the tree from the parser's events. This is the only module that knows the parser.
+//! Builds the tree from the parser's events.
 
+use std::hash::BuildHasher;
 use std::sync::Arc;
 
 use base64::prelude::{BASE64_STANDARD, Engine as _};
 use camino::Utf8Path;
 use foldhash::HashMap;
-use granit_parser::{Event, Options, Parser, ScalarStyle, ScanError, Span, StrInput, Tag};
+use foldhash::fast::FixedState;
+use indexmap::map::raw_entry_v1::{RawEntryApiV1, RawEntryMut};
 
-use super::{Map, Node, Value, ruby, scalar};
-use crate::diagnostic::{Diagnostic, Result};
+use super::events::{self, Event, Events, Kind, Tag};
+use super::{Map, Node, Size, Value, ruby, scalar};
+use crate::diagnostic::{Diagnostic, Findings, Result};
 use crate::source::{Origin, Role, Source};
 use crate::{files, limits};
 
@@ -19,7 +22,12 @@ pub fn load(path: &Utf8Path, role: Role) -> Result<Node> {
 
 /// Parses one document. Empty text is null, and a second document that is not empty is an error.
 pub fn parse(source: &Arc<Source>) -> Result<Node> {
-    let mut documents = parse_all(source)?.into_iter();
+    parse_with_advice(source, &Findings::default())
+}
+
+/// As [`parse`], for a file that bosh may read too. Syntax that it would refuse becomes advice.
+pub fn parse_with_advice(source: &Arc<Source>, advice: &Findings) -> Result<Node> {
+    let mut documents = documents(source, advice)?.into_iter();
     let first = documents.next().unwrap_or_else(|| Node::new(Value::Null, &source.at(0..0)));
     match documents.find(|document| !document.is_null()) {
         Some(second) if source.role != Role::Spec => {
@@ -34,178 +42,166 @@ pub fn parse(source: &Arc<Source>) -> Result<Node> {
 
 /// Parses every document of a stream.
 pub fn parse_all(source: &Arc<Source>) -> Result<Vec<Node>> {
-    refuse_control_characters(source)?;
-    let mut options = Options::default();
-    options.set_emit_comments(false);
-    options.bom_inside_document_as_content = true;
-    options.block_scalar_eof_without_line_feed = true;
-    options.block_scalar_indent_at_least_one = true;
-    options.emit_unresolved_aliases = true;
-    options.flow_nesting_limit = limits::DEPTH + 1;
-    options.block_nesting_limit = limits::DEPTH + 1;
-    let parser = Parser::new_from_str_with_options(&source.text, options);
-    let mut reader =
-        Reader { source, parser, anchors: HashMap::default(), size: Size::default(), aliased: 0 };
-    let mut documents = Vec::new();
-    loop {
-        match reader.next()? {
-            (Event::StreamEnd { .. }, _) => return Ok(documents),
-            (Event::StreamStart { .. } | Event::DocumentStart { .. } | Event::DocumentEnd { .. }, _) => {}
-            (event, origin) => documents.push(reader.node(event, origin, 0)?),
-        }
-    }
+    documents(source, &Findings::default())
 }
 
-fn refuse_control_characters(source: &Arc<Source>) -> Result<()> {
-    let is_control =
-        |byte: u8| (byte < b' ') & (byte != b'\t') & (byte != b'\n') & (byte != b'\r') | (byte == 0x7f);
-    // Without an early exit the scan is vectorised.
-    if !source.text.bytes().fold(false, |found, byte| found | is_control(byte)) {
-        return Ok(());
-    }
-    let at = source.text.bytes().position(is_control).unwrap_or(0);
-    let message = format!("YAML cannot hold the control character U+{:04X}", source.text.as_bytes()[at]);
-    Err(Diagnostic::error("yaml", message)
-        .at(&source.at(at..at + 1))
-        .help("remove it, and save the file as UTF-8"))
-}
-
-/// A scalar's text, and whether it is unquoted.
-fn scalar_text<'e>(event: &'e Event) -> (&'e str, bool) {
-    event.scalar().map_or(("", true), |(text, style)| (text, matches!(style, ScalarStyle::Plain { .. })))
-}
-
-/// How large a tree is with its aliases expanded.
-#[derive(Clone, Copy, Default)]
-struct Size {
-    nodes: usize,
-    bytes: usize,
-    depth: usize,
-}
-
-struct Reader<'a> {
-    source: &'a Arc<Source>,
-    parser: Parser<'a, StrInput<'a>>,
-    anchors: HashMap<usize, (Node, Size)>,
-    size: Size,
-    aliased: usize,
-}
-
-impl<'a> Reader<'a> {
-    fn next(&mut self) -> Result<(Event<'a>, Origin)> {
-        match self.parser.next_event() {
-            Some(Ok((event, span))) => Ok((event, self.origin(&span))),
-            Some(Err(error)) => Err(self.syntax_error(&error)),
-            None => {
-                Err(Diagnostic::error("yaml", "the YAML ends early").at(&self.source.at_line(usize::MAX)))
+fn documents(source: &Arc<Source>, advice: &Findings) -> Result<Vec<Node>> {
+    events::refuse_control_characters(source)?;
+    events::with(&source.text, |events| {
+        let mut reader = Reader {
+            source,
+            events,
+            advice: Some(advice),
+            anchors: HashMap::default(),
+            size: Size::default(),
+            deepest: 0,
+            aliased: 0,
+            items: Vec::new(),
+            recent: vec![None; (source.text.len() / 32).clamp(1, 4096)],
+        };
+        let mut documents: Vec<Node> = Vec::new();
+        while let Some(event) = reader.next() {
+            if let Kind::Failure(failure) = &event.kind {
+                return Err(
+                    failure.explain(&source.at(event.bytes), documents.last().map(|root| &root.origin))
+                );
             }
+            documents.push(reader.node(event, Place::default())?);
         }
+        Ok(documents)
+    })
+}
+
+#[derive(Clone, Copy, Default)]
+struct Place {
+    depth: usize,
+    /// Inside `[]` or `{}`.
+    flow: bool,
+}
+
+struct Reader<'e, 'a> {
+    source: &'a Arc<Source>,
+    events: Events<'e, 'a>,
+    /// Nothing once a file has had its advice.
+    advice: Option<&'e Findings>,
+    /// Each anchored value with its size and its depth.
+    anchors: HashMap<usize, (Node, Size, usize)>,
+    size: Size,
+    /// The greatest depth in the value being read.
+    deepest: usize,
+    aliased: usize,
+    /// What the open collections hold so far. Each is then allocated once, at its final size.
+    items: Vec<Node>,
+    /// Unquoted strings by their hash. Most are repeats, which can share one allocation.
+    recent: Vec<Option<Arc<str>>>,
+}
+
+impl<'a> Reader<'_, 'a> {
+    /// The next event of the open collection.
+    fn next(&mut self) -> Option<Event<'a>> {
+        self.events.next().filter(|event| !matches!(event.kind, Kind::End))
     }
 
-    fn origin(&self, span: &Span) -> Origin {
-        self.source.at(span.byte_range().unwrap_or(0..0))
-    }
-
-    fn syntax_error(&self, error: &ScanError) -> Diagnostic {
-        let origin = self.origin(&Span::empty(*error.marker()));
-        // The parser's words can quote the character that it stopped at, but no more than that.
-        let diagnostic = Diagnostic::error("yaml", format!("invalid YAML: {}", error.info())).at(&origin);
-        let line = &self.source.text[self.source.line_bytes(origin.line())];
-        if line.trim_start_matches(' ').starts_with('\t') {
-            diagnostic.help("indent with spaces, not tabs")
-        } else if line.starts_with('\u{a0}') || line.contains(" \u{a0}") {
-            diagnostic.help("this line has a no-break space (U+00A0); use ordinary spaces")
-        } else {
-            diagnostic
-        }
-    }
-
-    fn node(&mut self, event: Event<'a>, origin: Origin, depth: usize) -> Result<Node> {
-        let anchor = event.anchor_id();
-        let before = self.size;
-        self.size.depth = depth;
+    fn node(&mut self, event: Event<'a>, place: Place) -> Result<Node> {
+        let origin = self.source.at(event.bytes);
+        let (before, deepest_before) = (self.size, std::mem::replace(&mut self.deepest, place.depth));
         self.size.nodes += 1;
         self.check_size(&origin)?;
-        let value = match event {
-            Event::Alias { anchor_id, .. } => {
-                let node = self.alias(anchor_id, &origin)?;
-                self.size.depth = self.size.depth.max(before.depth);
-                return Ok(node);
-            }
-            Event::UnresolvedAlias { name, .. } => return Err(self.unknown_anchor(&name).at(&origin)),
-            Event::SequenceStart { .. } => self.list(depth)?,
-            Event::MappingStart { .. } => self.map(depth)?,
-            _ => {
-                let (text, plain) = scalar_text(&event);
+        let inner =
+            || Place { depth: place.depth + 1, flow: place.flow || origin.text().starts_with(['[', '{']) };
+        let node = match event.kind {
+            Kind::Scalar { text, plain, tag } => {
                 self.size.bytes += text.len();
-                let text = if plain && origin.bytes().is_empty() { "" } else { text };
-                self.scalar(text, plain, event.tag()).map_err(|error| error.at(&origin))?
+                self.check_spelling(&origin, plain, place)?;
+                Node { value: self.scalar(&text, plain, tag).map_err(|error| error.at(&origin))?, origin }
             }
+            Kind::List => Node { value: self.list(inner())?, origin },
+            Kind::Map => {
+                let inner = inner();
+                self.map(inner, origin)?
+            }
+            Kind::Alias(anchor) => self.alias(anchor, &origin)?,
+            Kind::UnknownAlias => return Err(self.unknown_anchor(&origin)),
+            Kind::Failure(failure) => return Err(failure.explain(&origin, None)),
+            Kind::End => Node::default(),
         };
-        let node = Node { value, origin };
-        if let Some(anchor) = anchor {
-            let Size { nodes, bytes, depth: deepest } = self.size;
-            let size =
-                Size { nodes: nodes - before.nodes, bytes: bytes - before.bytes, depth: deepest - depth };
-            self.anchors.insert(anchor, (node.clone(), size));
+        if let Some(anchor) = event.anchor {
+            self.anchors.insert(anchor, (node.clone(), self.size - before, self.deepest - place.depth));
         }
-        self.size.depth = self.size.depth.max(before.depth);
+        self.deepest = self.deepest.max(deepest_before);
         Ok(node)
     }
 
     fn check_size(&self, origin: &Origin) -> Result<()> {
-        let (what, limit, unit) = match self.size {
-            Size { depth, .. } if depth > limits::DEPTH => ("the nesting", limits::DEPTH, "levels"),
-            Size { nodes, .. } if nodes > limits::NODES => ("the document", limits::NODES, "values"),
-            Size { bytes, .. } if bytes > limits::EXPANDED_BYTES => {
-                ("the expanded text", limits::EXPANDED_BYTES, "bytes")
-            }
-            Size { nodes, .. } if nodes > 1000 && self.aliased * 100 > nodes * 99 => {
-                ("the share of values that come from aliases", 99, "percent")
-            }
-            _ => return Ok(()),
+        let checked = if self.deepest > limits::DEPTH {
+            Err(limits::exceeded("the nesting", limits::DEPTH, "levels"))
+        } else if self.size.nodes > 1000 && self.aliased * 100 > self.size.nodes * 99 {
+            Err(limits::exceeded("the share of values that come from aliases", 99, "percent"))
+        } else {
+            self.size.check("the document")
         };
-        Err(limits::exceeded(what, limit, unit).at(origin))
+        checked.map_err(|error| error.at(origin))
+    }
+
+    /// Looks for what the bosh CLI, which has YAML 1.1's grammar, would refuse or read another way.
+    fn check_spelling(&mut self, origin: &Origin, plain: bool, place: Place) -> Result<()> {
+        let written = origin.text();
+        if !written.is_ascii()
+            && self.source.role != Role::Spec
+            && (written.contains("\u{2028} ") || written.contains("\u{2029} "))
+        {
+            let message = "this text has a Unicode line separator, and bosh would drop the spaces after it";
+            return Err(Diagnostic::error("yaml", message)
+                .at(origin)
+                .help("remove U+2028 or U+2029, or write it `\\L` or `\\P` inside double quotes"));
+        }
+        if let Some((what, help)) =
+            self.advice.and_then(|_| scalar::refused_by_bosh(written, plain && place.flow))
+            && let Some(advice) = self.advice.take()
+        {
+            advice.advise(
+                Diagnostic::warning("jobsmith-only", format!("bosh refuses {what}")).at(origin).help(help),
+            );
+        }
+        Ok(())
     }
 
     /// A copy keeps the origins of the anchored text, which is where to edit it.
     fn alias(&mut self, anchor: usize, origin: &Origin) -> Result<Node> {
-        let Some((node, size)) = self.anchors.get(&anchor) else {
+        let Some((node, size, depth)) = self.anchors.get(&anchor) else {
             return Err(Diagnostic::error("yaml", "this alias is inside the value that it names").at(origin));
         };
-        self.size.nodes += size.nodes;
-        self.size.bytes += size.bytes;
-        self.size.depth += size.depth;
+        self.size += *size;
+        self.deepest += depth;
         self.aliased += size.nodes;
         self.check_size(origin)?;
         Ok(node.clone())
     }
 
-    fn unknown_anchor(&self, name: &str) -> Diagnostic {
-        if self.source.role.is_secret() {
-            // A password that starts with `*` ends up here.
-            return Diagnostic::error("yaml", "a value that starts with `*` is read as an alias")
-                .help("quote it");
+    fn unknown_anchor(&self, alias: &Origin) -> Diagnostic {
+        // A password that starts with `*` ends up here, so the message does not repeat the name.
+        let error = Diagnostic::error("yaml", "no anchor of this name is defined above this alias").at(alias);
+        if self.source.role == Role::OpsFile {
+            error.help("anchors do not cross files: define it in this file, or use a ((variable))")
+        } else {
+            error.help("if the `*` is part of the text, quote it")
         }
-        Diagnostic::error("yaml", format!("no anchor `&{name}` is defined above this alias"))
-            .help("anchors do not cross files: define it in this file, or use a ((variable))")
     }
 
-    fn scalar(&self, text: &str, plain: bool, tag: Option<&Tag>) -> Result<Value> {
+    fn scalar(&mut self, text: &str, plain: bool, tag: Option<Tag>) -> Result<Value> {
         let resolve = if self.source.role == Role::Spec { ruby::resolve } else { scalar::resolve };
         let Some(tag) = tag else {
-            return Ok(if plain { resolve(text) } else { text.into() });
+            return Ok(if plain { self.unquoted(text, resolve) } else { text.into() });
         };
-        let name = tag.suffix_in_namespace("tag:yaml.org,2002:").unwrap_or_default();
-        let value = match (&*name, resolve(text)) {
-            ("null", value @ Value::Null) | ("bool", value @ Value::Bool(_)) => Some(value),
-            ("int", Value::Number(number)) if number.is_integer() => Some(number.into()),
-            ("float", Value::Number(number)) if number.is_integer() => Some(number.as_f64().into()),
-            ("float", value @ Value::Number(_)) => Some(value),
-            ("binary", _) => BASE64_STANDARD.decode(text.replace(['\n', '\r'], "")).ok().map(Value::from),
-            ("timestamp", _) => scalar::is_timestamp(text).then(|| text.into()),
-            ("null" | "bool" | "int" | "float", _) => None,
-            _ if text.is_empty() && self.source.role == Role::VarsFile && name.is_empty() => None,
+        let value = match (tag, resolve(text)) {
+            (Tag::Null, value @ Value::Null) | (Tag::Bool, value @ Value::Bool(_)) => Some(value),
+            (Tag::Int, Value::Number(number)) if number.is_integer() => Some(number.into()),
+            (Tag::Float, Value::Number(number)) if number.is_integer() => Some(number.as_f64().into()),
+            (Tag::Float, value @ Value::Number(_)) => Some(value),
+            (Tag::Binary, _) => BASE64_STANDARD.decode(text.replace(['\n', '\r'], "")).ok().map(Value::from),
+            (Tag::Timestamp, _) => scalar::is_timestamp(text).then(|| text.into()),
+            (Tag::Null | Tag::Bool | Tag::Int | Tag::Float, _) => None,
+            (Tag::Custom, _) if text.is_empty() && self.source.role == Role::VarsFile => None,
             _ => Some(text.into()),
         };
         value.ok_or_else(|| {
@@ -214,50 +210,88 @@ impl<'a> Reader<'a> {
         })
     }
 
-    fn list(&mut self, depth: usize) -> Result<Value> {
-        let mut items = Vec::new();
-        loop {
-            match self.next()? {
-                (Event::SequenceEnd { .. }, _) => return Ok(items.into()),
-                (event, origin) => items.push(self.node(event, origin, depth + 1)?),
-            }
+    fn unquoted(&mut self, text: &str, resolve: fn(&str) -> Value) -> Value {
+        let slot = FixedState::default().hash_one(text) as usize % self.recent.len();
+        if let Some(same) = self.recent[slot].as_ref().filter(|recent| ***recent == *text) {
+            return Value::String(same.clone());
         }
+        let value = resolve(text);
+        if let Value::String(string) = &value
+            && string.len() == text.len()
+        {
+            self.recent[slot] = Some(string.clone());
+        }
+        value
     }
 
-    fn map(&mut self, depth: usize) -> Result<Value> {
-        let mut map = Map::default();
-        let mut merged = Map::default();
-        loop {
-            let (event, origin) = self.next()?;
-            if matches!(event, Event::MappingEnd { .. }) {
-                return Ok(map.into());
-            }
-            let is_merge = scalar_text(&event) == ("<<", true) && event.tag().is_none();
-            let key = self.key(event, origin, depth)?;
-            let (event, origin) = self.next()?;
-            let mut value = self.node(event, origin, depth + 1)?;
+    fn list(&mut self, place: Place) -> Result<Value> {
+        let start = self.items.len();
+        while let Some(event) = self.next() {
+            let item = self.node(event, place)?;
+            self.items.push(item);
+        }
+        Ok(self.items.drain(start..).collect::<Vec<_>>().into())
+    }
+
+    fn map(&mut self, place: Place, origin: Origin) -> Result<Node> {
+        let start = self.items.len();
+        while let Some(event) = self.next() {
+            let mut key = self.key(event, place)?;
+            let Some(event) = self.next() else { break };
+            let mut value = self.node(event, place)?;
             if value.is_null() && value.origin.bytes().is_empty() {
+                if place.flow && self.takes_colon(&mut key) && origin.text() != "{" {
+                    self.next();
+                    return Ok(key);
+                }
                 value.origin = key.origin.clone();
             }
-            if is_merge {
+            self.items.extend([key, value]);
+        }
+        let mut items = std::mem::take(&mut self.items);
+        let map = self.entries(items.drain(start..))?;
+        self.items = items;
+        Ok(Node { value: map.into(), origin })
+    }
+
+    /// In YAML 1.1 a colon that no space follows is part of the text, as in `[fe80::, C:]`.
+    fn takes_colon(&self, key: &mut Node) -> bool {
+        let bytes = key.origin.bytes();
+        let after = self.source.text.as_bytes().get(bytes.end..bytes.end + 2);
+        let takes =
+            matches!(after, Some([b':', b',' | b']' | b'}'])) && !key.origin.text().starts_with(['"', '\'']);
+        if takes {
+            let origin = self.source.at(bytes.start..bytes.end + 1);
+            *key = Node::new(origin.text(), &origin);
+        }
+        takes
+    }
+
+    /// Makes a map of keys that alternate with their values.
+    fn entries(&self, mut items: impl ExactSizeIterator<Item = Node>) -> Result<Map> {
+        let mut map = Map::with_capacity_and_hasher(items.len() / 2, Default::default());
+        let mut merged = Map::default();
+        while let (Some(key), Some(value)) = (items.next(), items.next()) {
+            if key.as_str() == Some("<<") && key.origin.text() == "<<" {
                 self.merge(&mut map, &mut merged, &key, &value)?;
                 continue;
             }
             let overrides_merged = !merged.is_empty() && merged.swap_remove(&key).is_some();
-            match map.entry(key.clone()) {
-                indexmap::map::Entry::Vacant(entry) => drop(entry.insert(value)),
-                indexmap::map::Entry::Occupied(mut entry) if overrides_merged || self.last_key_wins() => {
+            let hash = map.hasher().hash_one(&key);
+            match map.raw_entry_mut_v1().from_key_hashed_nocheck(hash, &key) {
+                RawEntryMut::Vacant(entry) => drop(entry.insert_hashed_nocheck(hash, key, value)),
+                RawEntryMut::Occupied(mut entry) if overrides_merged || self.last_key_wins() => {
+                    entry.insert_key(key);
                     entry.insert(value);
-                    let index = entry.index();
-                    let _ = map.replace_index(index, key);
                 }
-                indexmap::map::Entry::Occupied(entry) => return Err(self.duplicate(entry.key(), &key)),
+                RawEntryMut::Occupied(entry) => return Err(self.duplicate(entry.key(), &key)),
             }
         }
+        Ok(map)
     }
 
-    fn key(&mut self, event: Event<'a>, origin: Origin, depth: usize) -> Result<Node> {
-        let mut key = self.node(event, origin, depth + 1)?;
+    fn key(&mut self, event: Event<'a>, place: Place) -> Result<Node> {
+        let mut key = self.node(event, place)?;
         if key.is_collection() {
             return Err(Diagnostic::error("yaml", format!("{} cannot be a key", key.kind()))
                 .at(&key.origin)
@@ -267,7 +301,7 @@ impl<'a> Reader<'a> {
             return Err(Diagnostic::error("yaml", "the key before this `:` is missing").at(&key.origin));
         }
         // The name of a variable keeps its spelling: `y`, `010`.
-        if depth == 0 && self.source.role == Role::VarsFile && key.as_str().is_none() {
+        if place.depth == 1 && self.source.role == Role::VarsFile && key.as_str().is_none() {
             key.value = key.origin.text().into();
         }
         Ok(key)

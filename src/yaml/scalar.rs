@@ -40,8 +40,30 @@ fn number(text: &str) -> Option<Number> {
         });
     }
     let numeric = text.bytes().all(|byte| byte.is_ascii_digit() || b"+-._eE".contains(&byte));
-    let float = numeric && !text.starts_with("._") && text.replace('_', "").parse().is_ok_and(f64::is_finite);
+    // After a leading point Go reads the text as it is, and takes `_` only between digits.
+    let is_digit = |at: usize| text.as_bytes().get(at).is_some_and(u8::is_ascii_digit);
+    let stray = text.starts_with('.')
+        && text.match_indices('_').any(|(at, _)| !is_digit(at - 1) || !is_digit(at + 1));
+    let float = numeric && !stray && text.replace('_', "").parse().is_ok_and(f64::is_finite);
     float.then(|| Number::float(text))
+}
+
+/// What the bosh CLI refuses in a scalar as it is written, and what to write instead.
+pub(super) fn refused_by_bosh(written: &str, bare_in_flow: bool) -> Option<(&'static str, &'static str)> {
+    if bare_in_flow && (written.contains('?') || written.starts_with(':')) {
+        return Some(("an unquoted `?` or leading `:` inside `[]` or `{}`", "quote the value"));
+    }
+    let mut rest = written.strip_prefix('"')?;
+    loop {
+        rest = rest.split_once('\\')?.1;
+        match rest.as_bytes() {
+            [b'/', ..] => return Some(("JSON's escape `\\/`", "write `/`")),
+            [b'u', b'd' | b'D', b'8'..=b'9' | b'a'..=b'b' | b'A'..=b'B', ..] => {
+                return Some(("a pair of `\\u` escapes for one character", "write the character itself"));
+            }
+            _ => rest = rest.strip_prefix('\\').unwrap_or(rest),
+        }
+    }
 }
 
 /// Whether the bosh CLI quotes this string so that it is not read back as another type.

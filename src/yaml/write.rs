@@ -1,6 +1,7 @@
 //! Prints a tree byte for byte as the bosh CLI does.
 //!
-//! The libyaml ports differ from Go's emitter on emoji, line separators and `|+` blocks.
+//! The libyaml ports differ from Go's emitter on emoji and `|+` blocks. The departures here are
+//! where bosh's output would not read back: a `<<` key is quoted, and U+2028 and U+2029 are escaped.
 
 use std::fmt::Write as _;
 
@@ -14,10 +15,15 @@ const LONGEST_SIMPLE_KEY: usize = 128;
 
 /// The tree as a YAML document, in the order its maps have. See [`Node::sort_keys`].
 pub fn write(node: &Node) -> String {
-    let mut writer = Writer::default();
+    write_within(node, usize::MAX).unwrap_or_default()
+}
+
+/// As [`write`], or nothing if that is over `most` bytes. Indentation can multiply a tree's size.
+pub fn write_within(node: &Node, most: usize) -> Option<String> {
+    let mut writer = Writer { out: String::new(), column: 0, most };
     writer.node(node, 0);
     writer.new_line(0);
-    writer.out
+    (!writer.is_full()).then_some(writer.out)
 }
 
 /// A value on one line, for a message or a table.
@@ -52,15 +58,12 @@ enum Style {
 fn style(text: &str) -> Style {
     let ordinary = text.bytes().fold(true, |all, byte| all & byte.is_ascii_graphic());
     if !ordinary {
-        let space_then_break = |(at, _)| text[at + 1..].starts_with(is_break);
-        if !text.chars().all(is_printable) || text.match_indices(' ').any(space_then_break) {
+        let printable = text.bytes().fold(true, |all, byte| all & matches!(byte, b'\n' | b' '..=b'~'));
+        if !(printable || text.chars().all(is_printable)) || text.contains(" \n") {
             return Style::Double;
         }
         if text.contains('\n') {
             return if text.ends_with(' ') { Style::Double } else { Style::Literal };
-        }
-        if text.match_indices(is_break).any(|(at, found)| text[at + found.len()..].starts_with(' ')) {
-            return Style::Double;
         }
     }
     if looks_typed(text) {
@@ -74,29 +77,31 @@ fn style(text: &str) -> Style {
         [first, ..] => b" #,[]{}&*!|>'\"%@`".contains(first),
         [] => false,
     };
-    let holds_syntax = !ordinary && (text.contains(": ") || text.contains(" #") || text.contains(is_break));
+    let holds_syntax = !ordinary && (text.contains(": ") || text.contains(" #"));
     if opens_syntax || holds_syntax || text.ends_with([' ', ':']) { Style::Single } else { Style::Plain }
 }
 
 fn is_printable(character: char) -> bool {
-    matches!(character, '\n' | ' '..='~' | '\u{a0}'..='\u{fefe}' | '\u{ff00}'..='\u{fffd}')
+    matches!(character, '\n' | ' '..='~' | '\u{a0}'..='\u{fffd}')
+        && !matches!(character, '\u{2028}' | '\u{2029}' | '\u{feff}')
 }
 
 fn is_break(character: char) -> bool {
     matches!(character, '\n' | '\r' | '\u{85}' | '\u{2028}' | '\u{2029}')
 }
 
-#[derive(Default)]
 struct Writer {
     out: String,
     /// Characters on the current line.
     column: usize,
+    most: usize,
 }
 
 impl Writer {
     /// Writes a node at the cursor. A collection's further lines are indented by `indent`.
     fn node(&mut self, node: &Node, indent: usize) {
         match &node.value {
+            _ if self.is_full() => {}
             Value::List(items) if !items.is_empty() => {
                 for (position, item) in items.iter().enumerate() {
                     if position > 0 {
@@ -120,7 +125,8 @@ impl Writer {
 
     fn entry(&mut self, key: &Node, value: &Node, indent: usize) {
         let text = key.key_text();
-        if text.len() > LONGEST_SIMPLE_KEY || text.contains(is_break) {
+        let one_line = text.bytes().fold(true, |all, byte| all & matches!(byte, b' '..=b'~'));
+        if text.len() > LONGEST_SIMPLE_KEY || (!one_line && text.contains(is_break)) {
             self.push("? ");
             self.node(key, indent + 2);
             self.new_line(indent);
@@ -172,9 +178,6 @@ impl Writer {
             if fold && lone && self.column > WIDTH {
                 self.new_line(indent);
             } else {
-                if is_break(previous) && !is_break(character) {
-                    self.new_line(indent);
-                }
                 self.push_char(character);
             }
             previous = character;
@@ -187,7 +190,9 @@ impl Writer {
         self.push("\"");
         let mut previous = ' ';
         for (at, character) in text.char_indices() {
-            if escape_all
+            if self.is_full() {
+                return;
+            } else if escape_all
                 || !is_printable(character)
                 || is_break(character)
                 || matches!(character, '"' | '\\')
@@ -226,22 +231,22 @@ impl Writer {
     }
 
     fn literal(&mut self, text: &str, indent: usize) {
-        self.push(if text.starts_with(' ') || text.starts_with(is_break) { "|2" } else { "|" });
-        self.push(match text.strip_suffix(is_break) {
+        self.push(if text.starts_with([' ', '\n']) { "|2" } else { "|" });
+        self.push(match text.strip_suffix('\n') {
             None => "-",
-            Some(rest) if rest.is_empty() || rest.ends_with(is_break) => "+",
+            Some(rest) if rest.is_empty() || rest.ends_with('\n') => "+",
             Some(_) => "",
         });
-        self.push_char('\n');
-        for line in text.split_inclusive(is_break) {
-            if !line.starts_with(is_break) {
+        for line in text.split_terminator('\n') {
+            self.out.push('\n');
+            self.column = 0;
+            if !line.is_empty() {
                 self.new_line(indent);
-            }
-            self.push(line);
-            if line.ends_with(is_break) {
-                self.column = 0;
+                self.push(line);
             }
         }
+        self.out.push('\n');
+        self.column = 0;
     }
 
     fn binary(&mut self, bytes: &[u8], indent: usize) {
@@ -255,11 +260,20 @@ impl Writer {
         self.literal(&lines, indent);
     }
 
+    fn is_full(&self) -> bool {
+        self.out.len() > self.most
+    }
+
     fn new_line(&mut self, indent: usize) {
+        const SPACES: &str = "                                ";
+        if self.is_full() {
+            return;
+        }
         if self.column > 0 {
             self.out.push('\n');
         }
-        self.out.extend(std::iter::repeat_n(' ', indent));
+        (0..indent / SPACES.len()).for_each(|_| self.out.push_str(SPACES));
+        self.out.push_str(&SPACES[..indent % SPACES.len()]);
         self.column = indent;
     }
 
@@ -271,6 +285,6 @@ impl Writer {
 
     fn push_char(&mut self, character: char) {
         self.out.push(character);
-        self.column = if is_break(character) { 0 } else { self.column + 1 };
+        self.column += 1;
     }
 }

@@ -79,7 +79,7 @@ fn numbers(p: BoxedUint, q: BoxedUint) -> Option<[BoxedUint; 8]> {
     let q_inverse = q.invert_mod(&p.to_nz().into_option()?).into_option()?;
     let distance = p.wrapping_sub(&q).min(q.wrapping_sub(&p));
     let (dp, dq) = (d.rem(&p_1), d.rem(&q_1));
-    (distance.bits() > half - 99 && d.bits() > half)
+    (distance.bit_width() > half - 99 && d.bit_width() > half)
         .then(|| [p.concatenating_mul(&q), e, d, p, q, dp, dq, q_inverse])
 }
 
