@@ -2,7 +2,9 @@
 
 pub mod deployment;
 pub mod diagnostic;
+pub mod diff;
 pub mod erb;
+pub mod explain;
 pub mod files;
 pub mod interpolate;
 pub mod jinja;

@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 
 use crate::deployment::{Deployment, Documents, Inputs, Purpose};
-use crate::diagnostic::{Diagnostic, Findings};
+use crate::diagnostic::{Diagnostic, Findings, Severity};
 use crate::outcome::Outcome;
 use crate::progress::Progress;
 use crate::render::Renderer;
@@ -34,12 +34,26 @@ impl<'p> Pipeline<'p> {
         Some(documents)
     }
 
-    /// Goes on to plan the deployment, and starts Ruby if it will be needed to render it.
     pub fn load(&mut self, inputs: &Inputs, purpose: Purpose) -> Option<Deployment> {
         let documents = self.documents(inputs, purpose)?;
+        self.plan(inputs, documents)
+    }
+
+    /// Plans the deployment, and starts Ruby if it will be needed to render it.
+    pub fn plan(&mut self, inputs: &Inputs, documents: Documents) -> Option<Deployment> {
         let deployment = Deployment::plan(inputs, documents, &|| self.renderer.ruby.warm(), &self.findings)?;
         self.notes.extend_from_slice(&deployment.skipped);
         Some(deployment)
+    }
+
+    /// Makes the findings so far warnings where `lenient` says so.
+    pub fn excuse(&self, lenient: impl Fn(&Diagnostic) -> bool) {
+        for mut found in self.findings.take() {
+            if lenient(&found) {
+                found.severity = Severity::Warning;
+            }
+            self.findings.push(found);
+        }
     }
 
     /// Ends the run with its findings, each once and in the order of their files and lines.

@@ -1,6 +1,7 @@
 //! `jobsmith.yml`: the inputs and options that a project would otherwise repeat as flags.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use schemars::JsonSchema;
@@ -9,7 +10,8 @@ use serde::Deserialize;
 use crate::deployment::Inputs;
 use crate::diagnostic::Result;
 use crate::release::ReleaseSources;
-use crate::yaml;
+use crate::source::{Role, Source};
+use crate::{files, yaml};
 
 /// The name that commands look for in the current directory.
 pub const FILE: &str = "jobsmith.yml";
@@ -85,7 +87,12 @@ pub enum Level {
 impl Settings {
     /// Reads a settings file.
     pub fn read(path: &Utf8Path) -> Result<Self> {
-        Ok(Self { file: path.to_owned(), ..yaml::typed::load::<Option<Self>>(path)?.unwrap_or_default() })
+        Self::parse(&files::read(path, Role::Other)?, path)
+    }
+
+    /// Takes `source` as the text of the settings file at `path`.
+    pub(crate) fn parse(source: &Arc<Source>, path: &Utf8Path) -> Result<Self> {
+        Ok(Self { file: path.to_owned(), ..yaml::typed::parse::<Option<Self>>(source)?.unwrap_or_default() })
     }
 
     /// The inputs that the settings name. The manifest is empty if they name none.

@@ -51,7 +51,7 @@ const PLANNING: &str = "Releases and configs";
 
 impl Deployment {
     /// The settings, and their inputs with the flags added.
-    pub fn read(self) -> anyhow::Result<(Inputs, Settings)> {
+    pub fn read(&self) -> anyhow::Result<(Inputs, Settings)> {
         let default = Utf8Path::new(settings::FILE);
         let settings = match (&self.settings, &self.manifest) {
             (Some(path), _) => Settings::read(path)?,
@@ -61,27 +61,32 @@ impl Deployment {
                 "name a MANIFEST, or run where there is a jobsmith.yml; `jobsmith init DIR` writes one",
             ),
         };
-        let mut inputs = settings.inputs();
-        inputs.manifest = self.manifest.unwrap_or(inputs.manifest);
+        let inputs = self.added_to(&settings)?;
         if inputs.manifest.as_str().is_empty() {
             super::misuse("name a MANIFEST, since the settings have no `manifest`");
         }
+        Ok((inputs, settings))
+    }
+
+    pub fn added_to(&self, settings: &Settings) -> anyhow::Result<Inputs> {
+        let mut inputs = settings.inputs();
+        inputs.manifest = self.manifest.clone().unwrap_or(inputs.manifest);
         self.layering.add_to(&mut inputs.variables);
-        inputs.ops_files.extend(self.layering.ops_files);
+        inputs.ops_files.extend_from_slice(&self.layering.ops_files);
         inputs.releases.paths.extend(self.release.iter().map(|text| ReleaseSources::named(text)));
-        inputs.releases.directories.extend(self.releases_dir);
+        inputs.releases.directories.extend_from_slice(&self.releases_dir);
         if !self.cloud_config.is_empty() {
-            inputs.cloud_configs = self.cloud_config;
+            inputs.cloud_configs.clone_from(&self.cloud_config);
         }
-        inputs.runtime_configs.extend(self.runtime_config);
-        inputs.linked.extend(self.linked);
-        inputs.instances.extend(self.instances);
-        inputs.patches = self.patches.or(inputs.patches);
-        if let Some(root) = self.root {
+        inputs.runtime_configs.extend_from_slice(&self.runtime_config);
+        inputs.linked.extend_from_slice(&self.linked);
+        inputs.instances.extend_from_slice(&self.instances);
+        inputs.patches = self.patches.clone().or(inputs.patches);
+        if let Some(root) = &self.root {
             inputs.root = camino::absolute_utf8(root)?;
         }
         inputs.show_secrets = self.show_secrets;
-        Ok((inputs, settings))
+        Ok(inputs)
     }
 }
 

@@ -1,11 +1,15 @@
 //! Arguments and printing, a file for each command.
 
 mod bosh_args;
+mod completions;
+mod diff;
+mod explain;
 mod flags;
 mod init;
 mod inputs;
 mod interpolate;
 mod lint;
+mod man;
 mod patch;
 mod print;
 mod progress;
@@ -30,9 +34,13 @@ enum Command {
     Render(render::Args),
     Lint(lint::Args),
     Test(test::Args),
+    Explain(explain::Args),
+    Diff(diff::Args),
     Patch(patch::Args),
     Flags(flags::Args),
     Init(init::Args),
+    Completions(completions::Args),
+    Man(man::Args),
 }
 
 /// How a command ended, once it has said so itself.
@@ -47,6 +55,10 @@ pub fn run() -> ExitCode {
         Command::Interpolate(args) => interpolate::run(args),
         Command::Render(args) => render::run(args),
         Command::Lint(args) => lint::run(args),
+        Command::Explain(args) => explain::run(args),
+        Command::Diff(args) => diff::run(args),
+        Command::Completions(args) => completions::run(args),
+        Command::Man(args) => man::run(args),
         Command::Init(args) => init::run(args),
         Command::Test(args) => test::run(args),
         Command::Patch(args) => patch::run(args),

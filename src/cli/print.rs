@@ -15,6 +15,10 @@ pub fn result(bytes: impl AsRef<[u8]>) -> anyhow::Result<()> {
     write(io::stdout().lock(), bytes.as_ref())
 }
 
+pub fn json(value: &impl serde::Serialize) -> anyhow::Result<()> {
+    result(serde_json::to_string_pretty(value)? + "\n")
+}
+
 /// Prints a result that has colour codes.
 pub fn styled_result(text: &str) -> anyhow::Result<()> {
     write(anstream::stdout().lock(), text.as_bytes())

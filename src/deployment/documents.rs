@@ -12,16 +12,18 @@ use crate::vars::{Credentials, VarSources, Variables, placeholder};
 use crate::yaml::{self, Node};
 
 /// What a deployment is read for.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Purpose {
+#[derive(Clone, Copy)]
+pub enum Purpose<'a> {
     /// Files for hosts. Credentials are generated, and every input must be there.
     Deploy,
     /// A look at it. Credentials have stand-ins, and what lacks an input is skipped.
     Inspect,
+    /// A look at it beside these documents, whose stand-ins it shares.
+    CompareWith(&'a Documents),
 }
 
 pub struct Documents {
-    pub purpose: Purpose,
+    pub deploys: bool,
     pub layers: Layers,
     pub variables: Variables,
     /// With their placeholders.
@@ -72,17 +74,21 @@ impl Documents {
 
         // A run that is bound to fail goes on with stand-ins, to report the rest of its problems.
         let can_store = inputs.variables.store.is_some();
-        let generates = purpose == Purpose::Deploy && can_store && findings.errors() == 0;
+        let deploys = matches!(purpose, Purpose::Deploy);
+        let generates = deploys && can_store && findings.errors() == 0;
         let credentials = if generates { Credentials::Generate } else { Credentials::StandIn };
-        let built_in = [("jobsmith_root", inputs.root())];
+        let built_in = inputs.built_in();
         let mut variables =
             Variables::resolve(&inputs.variables, &built_in, &written.own(), credentials, progress, findings);
+        if let Purpose::CompareWith(other) = purpose {
+            variables.align_stand_ins(&other.variables);
+        }
         let mut filled = written.clone();
         filled.own_mut().into_iter().for_each(|document| variables.fill(document, findings));
-        if purpose == Purpose::Deploy && !can_store {
+        if deploys && !can_store {
             findings.ok(check_supplied(&variables));
         }
-        Some(Self { purpose, layers, variables, written, filled, live })
+        Some(Self { deploys, layers, variables, written, filled, live })
     }
 
     /// A manifest that jobsmith has made, in which nothing is a variable.

@@ -50,6 +50,11 @@ impl Inputs {
         }
     }
 
+    /// The variables that every deployment has.
+    pub(crate) fn built_in(&self) -> [(&str, &str); 1] {
+        [("jobsmith_root", self.root())]
+    }
+
     /// The root as templates see it, without a final slash.
     pub(crate) fn root(&self) -> &str {
         self.root.as_str().trim_end_matches('/')

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::documents::Set;
 use super::fallout::Fallout;
-use super::{Documents, Inputs, Purpose};
+use super::{Documents, Inputs};
 use crate::diagnostic::{Diagnostic, Findings, list};
 use crate::kubernetes::patches::Patches;
 use crate::manifest::{CloudConfig, LiveInstance, Manifest, RuntimeConfig, check_references};
@@ -64,7 +64,7 @@ impl Deployment {
 
         let (plan, typed, releases) = planned?;
         check_linked_values(inputs, &plan, findings);
-        let skipped = lacking(&typed, &plan, documents.purpose, findings);
+        let skipped = lacking(&typed, &plan, documents.deploys, findings);
         Some(Self {
             inputs: inputs.clone(),
             documents,
@@ -82,6 +82,20 @@ impl Deployment {
         let (ignored, (set, stand_ins)) = (Findings::default(), self.documents.with_stand_ins());
         let typed = Typed::read(&set, &self.documents.live, &ignored);
         (typed.map(|typed| typed.plan(&self.releases, &ignored)).unwrap_or_default(), stand_ins)
+    }
+
+    /// The error for a release that is needed and was not given.
+    pub fn absent(name: &Name) -> Diagnostic {
+        let error = Diagnostic::error("release", format!("the release `{name}` was not given"));
+        error.at(&name.origin).help(format!("pass --release {name}=PATH, or --releases-dir DIR"))
+    }
+
+    /// Refuses a deployment none of whose releases was given, saying what follows from that.
+    pub fn needs_some_release(&self, consequence: &str) -> Result<(), Diagnostic> {
+        match self.plan.absent_releases.first().filter(|_| self.plan.jobs().next().is_none()) {
+            Some(first) => Err(Self::absent(first).note(format!("without releases {consequence}"))),
+            None => Ok(()),
+        }
     }
 
     /// Whether the job's links are known. One that it lacks may come from a release that was not given.
@@ -175,23 +189,16 @@ fn check_linked_values(inputs: &Inputs, plan: &Plan, findings: &Findings) {
 }
 
 /// Refuses to deploy without a cloud config or a release. Otherwise says what is skipped without them.
-fn lacking(typed: &Typed, plan: &Plan, purpose: Purpose, findings: &Findings) -> Vec<String> {
+fn lacking(typed: &Typed, plan: &Plan, deploys: bool, findings: &Findings) -> Vec<String> {
     let lacks_cloud = typed.cloud.is_none() && !plan.groups.is_empty();
     let mut skipped = Vec::new();
-    if purpose == Purpose::Deploy {
+    if deploys {
         if lacks_cloud {
             let error =
                 Diagnostic::error("network", "without a cloud config the instances have no addresses");
             findings.push(error.at(&typed.manifest.name.origin).help("pass --cloud-config FILE"));
         }
-        for name in &plan.absent_releases {
-            let help = format!("pass --release {name}=PATH, or --releases-dir DIR");
-            findings.push(
-                Diagnostic::error("release", format!("the release `{name}` was not given"))
-                    .at(&name.origin)
-                    .help(help),
-            );
-        }
+        plan.absent_releases.iter().for_each(|name| findings.push(Deployment::absent(name)));
         return skipped;
     }
     if lacks_cloud {

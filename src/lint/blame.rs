@@ -24,8 +24,7 @@ pub fn operator(deployment: &Deployment, found: &mut [Diagnostic]) {
 
 /// The last operation that removed the property, or a map around it, from the job at `entry`.
 fn remover(deployment: &Deployment, found: &Diagnostic, entry: &Origin) -> Option<Origin> {
-    let jobs = deployment.plan.groups.iter().flat_map(|group| group.jobs.iter().map(move |job| (group, job)));
-    let (group, job) = { jobs }.find(|(_, job)| job.origin == *entry)?;
+    let (group, job) = deployment.plan.jobs().find(|(_, job)| job.origin == *entry)?;
     let prefix = format!("/instance_groups/name={}/jobs/name={}/properties/", group.name, job.spec.name);
     let removals = deployment
         .documents

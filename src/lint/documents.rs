@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use crate::diagnostic::{Diagnostic, Findings};
+use crate::diagnostic::{Diagnostic, Findings, Severity};
 use crate::render::{File, RenderedJob};
 use crate::source::{Origin, Role};
 use crate::yaml::Node;
@@ -24,7 +24,7 @@ pub fn check(jobs: &[RenderedJob], findings: &Findings) {
                 reported.insert(&template.name);
                 let message = format!("{} of {} is not valid {format} once rendered", file.path, job.name());
                 let error = Diagnostic::error("invalid-output", message).note(why);
-                findings.push(match culprit(&job.task.job.properties, &file, line) {
+                let mut error = match culprit(&job.task.job.properties, &file, line) {
                     Some(value) => error
                         .at(&value)
                         .note(format!("{} writes this value there without escaping it", template.source.name))
@@ -34,10 +34,20 @@ pub fn check(jobs: &[RenderedJob], findings: &Findings) {
                     None => error
                         .at(&template.source.at_line(1))
                         .note_at("the job is configured here", &job.task.job.origin),
-                });
+                };
+                if error.origin.role() == Some(Role::Template) && !is_read(job, file.path) {
+                    error.severity = Severity::Warning;
+                }
+                findings.push(error);
             }
         }
     });
+}
+
+/// Some releases render a file only to run the checks in its template.
+fn is_read(job: &RenderedJob, path: &str) -> bool {
+    let name = path.rsplit('/').next().unwrap_or(path);
+    name == "bpm.yml" || job.files(0).any(|file| memchr::memmem::find(file.bytes, name.as_bytes()).is_some())
 }
 
 /// Fails with the line and the reason. Ignoring the values keeps them out of the reason.

@@ -12,9 +12,6 @@ use crate::plan::{Group, PlannedJob};
 use crate::source::Origin;
 use crate::yaml::Node;
 
-/// The fields of generated credentials. A job is often given a whole one and takes only some.
-const CREDENTIAL_FIELDS: [&str; 5] =
-    ["ca", "certificate", "private_key", "public_key", "public_key_fingerprint"];
 /// A suggestion costs a pass over all declared names, so a flood of mistakes gets only this many.
 const SUGGESTIONS: usize = 500;
 
@@ -103,7 +100,8 @@ impl<'a> Survey<'a> {
         owner: &str,
         shut_out: &[&PlannedJob],
     ) {
-        let is_credential = given.keys().all(|key| CREDENTIAL_FIELDS.contains(&&*key))
+        // A job is often given a whole certificate from a variable, and takes only some of its fields.
+        let is_spare = given.origin.text().contains("((")
             && given.keys().any(|key| declared.contains(format!("{prefix}{key}").as_str()));
         for (key, value) in given.entries() {
             let text = key.key_text();
@@ -115,7 +113,7 @@ impl<'a> Survey<'a> {
                 if !is_whole {
                     self.walk(&inner, value, declared, owner, shut_out);
                 }
-            } else if !is_credential {
+            } else if !is_spare {
                 let message = format!("`{name}` is not a property of {owner}, so it is ignored");
                 let mut error = Diagnostic::error("undeclared-property", message).at(&key.origin);
                 error.help = (self.unread.len() < SUGGESTIONS)
@@ -147,12 +145,13 @@ fn advice(prefix: &str, key: &str, declared: &Declared, shut_out: &[&PlannedJob]
     let siblings: BTreeSet<&str> =
         below(declared, prefix).filter_map(|rest| rest.split('.').next()).collect();
     let misspelt = nearest(key, &siblings).map(|near| format!("{prefix}{near}"));
-    let misplaced = || {
-        let mut same_end =
-            declared.iter().filter(|other| other.ends_with(&format!(".{key}")) || **other == key);
-        same_end.next().filter(|_| same_end.next().is_none()).map(|other| (*other).to_owned())
+    // One level too deep or too shallow; or elsewhere, if the key is too long to be there by chance.
+    let is_misplaced = |other: &&&str| {
+        let ends = |whole: &str, end: &str| {
+            whole.strip_suffix(end).is_some_and(|start| start.is_empty() || start.ends_with('.'))
+        };
+        ends(other, &name) || ends(&name, other) || (key.contains(['_', '-']) && ends(other, key))
     };
-    let near =
-        misspelt.or_else(misplaced).or_else(|| nearest(&name, declared).map(|near| (*near).to_owned()));
+    let near = misspelt.or_else(|| declared.iter().find(is_misplaced).map(|other| (*other).to_owned()));
     near.map(|near| format!("did you mean `{near}`?"))
 }

@@ -10,4 +10,4 @@ mod trail;
 pub use apply::Patcher;
 pub use operation::{Action, Operation, parse};
 pub use pointer::Pointer;
-pub use step::{find, get, label};
+pub use step::{find, follow, get, label};

@@ -92,6 +92,12 @@ pub fn get<'a>(root: &'a Node, path: &Pointer) -> Option<&'a Node> {
     reach.miss.is_none().then_some(reach.node)
 }
 
+/// The last node that a path leads to, and whether that is its end.
+pub fn follow<'a>(root: &'a Node, path: &Pointer) -> (&'a Node, bool) {
+    let reach = reach(root, &path.tokens, false);
+    (reach.node, reach.miss.is_none())
+}
+
 /// The value at a path. As in bosh, a missing optional key gives null and a missing optional item `{key: value}`.
 pub fn find(root: &Node, path: &Pointer) -> Result<Node> {
     reach(root, &path.tokens, false).value(path)

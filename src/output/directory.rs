@@ -7,7 +7,8 @@ use std::path::Path;
 
 use rustix::fs::{self, AtFlags, Mode, OFlags, RawMode};
 
-use super::{DIRECTORY_MODE, Jobs, directories};
+use super::{DIRECTORY_MODE, directories};
+use crate::render::InstanceJobs;
 
 pub struct Tree {
     root: OwnedFd,
@@ -27,7 +28,7 @@ impl Tree {
         Ok(tree)
     }
 
-    pub fn instance(&self, name: &str, jobs: &Jobs) -> io::Result<()> {
+    pub fn instance(&self, name: &str, jobs: &InstanceJobs) -> io::Result<()> {
         let path = format!("{name}/jobs");
         [name, &path].into_iter().try_for_each(|path| self.directory(&self.root, path))?;
         let parent = open(&self.root, path)?;

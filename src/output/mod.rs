@@ -5,7 +5,7 @@ mod destination;
 mod directory;
 
 use camino::Utf8PathBuf;
-use indexmap::IndexMap;
+use indexmap::IndexSet;
 use rayon::prelude::*;
 
 use self::destination::Destination;
@@ -36,9 +36,6 @@ pub struct Written {
     /// The number of files in their jobs.
     pub files: usize,
 }
-
-/// The jobs of one instance, each with the instance's position in its task.
-type Jobs<'a> = Vec<(&'a RenderedJob<'a>, usize)>;
 
 impl Render {
     /// Every instance, as directories.
@@ -76,13 +73,8 @@ impl Render {
         destination: &Destination,
         progress: &dyn Progress,
     ) -> Result<Written> {
-        let mut instances = IndexMap::<(&str, usize), Jobs>::new();
-        for job in jobs {
-            for (position, instance) in job.task.instances.iter().enumerate() {
-                instances.entry((&job.task.group.name, instance.index)).or_default().push((job, position));
-            }
-        }
-        let groups: indexmap::IndexSet<&str> = instances.keys().map(|(group, _)| *group).collect();
+        let instances = render::by_instance(jobs);
+        let groups: IndexSet<&str> = instances.keys().map(|(group, _)| *group).collect();
         destination.replace(&groups, |staging| {
             let tree = directory::Tree::new(staging, &groups)
                 .map_err(|error| Diagnostic::io("write", &self.out, &error))?;

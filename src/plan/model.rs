@@ -18,6 +18,22 @@ pub struct Plan {
 }
 
 impl Plan {
+    /// Every job, with its group.
+    pub fn jobs(&self) -> impl Iterator<Item = (&Group, &PlannedJob)> {
+        self.groups.iter().flat_map(|group| group.jobs.iter().map(move |job| (group, job)))
+    }
+
+    /// The job and instances of a task from another plan, as they are in this one.
+    pub fn twin(&self, task: &Task) -> Option<Task<'_>> {
+        let group = self.groups.iter().find(|group| *group.name == *task.group.name)?;
+        let job = group.jobs.iter().find(|job| *job.spec.name == *task.job.spec.name)?;
+        let instances = task
+            .instances
+            .iter()
+            .map(|wanted| group.instances.iter().find(|instance| instance.index == wanted.index));
+        Some(Task { group, job, instances: instances.collect::<Option<_>>()? })
+    }
+
     /// The group that a user names.
     pub fn group(&self, name: &str) -> Result<&Group> {
         self.groups.iter().find(|group| *group.name == name).ok_or_else(|| {

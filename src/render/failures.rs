@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 use super::{RenderedJob, Renderer};
 use crate::deployment::Deployment;
 use crate::diagnostic::{Diagnostic, Findings};
-use crate::plan::{Plan, PlannedJob, Task};
+use crate::plan::{PlannedJob, Task};
 
 /// One error, and the instances that have it.
 struct Failure<'a> {
@@ -75,7 +75,7 @@ fn hide_secrets(renderer: &Renderer, deployment: &Deployment, failures: &mut [Fa
     }
     let tasks: IndexMap<_, _> = speaking
         .iter()
-        .filter_map(|failure| Some((place(&failure.first), twin(&plan, &failure.first)?)))
+        .filter_map(|failure| Some((place(&failure.first), plan.twin(&failure.first)?)))
         .collect();
     let again = renderer.run(deployment, tasks.into_values().collect()).unwrap_or_default();
     for Failure { error, first, .. } in speaking.iter_mut().map(|failure| &mut **failure) {
@@ -96,16 +96,4 @@ fn hide_secrets(renderer: &Renderer, deployment: &Deployment, failures: &mut [Fa
 
 fn place<'a>(task: &Task<'a>) -> (&'a str, &'a str, usize) {
     (&task.group.name, &task.job.spec.name, task.instances[0].index)
-}
-
-/// The same job on the same instance in another plan.
-fn twin<'a>(plan: &'a Plan, task: &Task) -> Option<Task<'a>> {
-    let (group, job, index) = place(task);
-    let group = plan.group(group).ok()?;
-    let instance = group.instances.iter().find(|instance| instance.index == index)?;
-    Some(Task {
-        group,
-        job: group.jobs.iter().find(|other| *other.spec.name == job)?,
-        instances: vec![instance],
-    })
 }

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use indexmap::IndexMap;
+
 use super::patches::Patched;
 use crate::diagnostic::Result;
 use crate::plan::{Output, Task};
@@ -45,7 +47,7 @@ impl<'a> RenderedJob<'a> {
             results.extend(jinja);
             results
         };
-        let by_path: indexmap::IndexMap<_, _> =
+        let by_path: IndexMap<_, _> =
             templates.iter().map(|template| template.destination.as_str()).zip(0..).collect();
         let kept =
             by_path.into_iter().filter(|(path, _)| *path != LINKS).map(|(_, position)| position).collect();
@@ -69,10 +71,36 @@ impl<'a> RenderedJob<'a> {
         self.kept.iter().filter_map(file).chain([links])
     }
 
+    /// The path of each of that instance's files, with its bytes unless its template failed.
+    pub fn attempts(&self, position: usize) -> impl Iterator<Item = (&str, Option<&[u8]>)> {
+        let templates = self.task.job.spec.templates.iter().zip(&self.results[position]);
+        let failed = templates
+            .filter(|(_, result)| result.is_err())
+            .map(|(template, _)| (template.destination.as_str(), None));
+        failed.chain(self.files(position).map(|file| (file.path, Some(file.bytes))))
+    }
+
     /// `group/job`.
     pub fn name(&self) -> String {
         format!("{}/{}", self.task.group.name, self.task.job.spec.name)
     }
+}
+
+/// The jobs of one instance, each with the instance's position in its task.
+pub type InstanceJobs<'a> = Vec<(&'a RenderedJob<'a>, usize)>;
+
+/// By group and index.
+pub fn by_instance<'a>(jobs: &'a [RenderedJob]) -> IndexMap<(&'a str, usize), InstanceJobs<'a>> {
+    let mut instances = IndexMap::<_, InstanceJobs>::new();
+    for job in jobs {
+        for (position, instance) in job.task.instances.iter().enumerate() {
+            instances
+                .entry((job.task.group.name.as_str(), instance.index))
+                .or_default()
+                .push((job, position));
+        }
+    }
+    instances
 }
 
 impl File<'_> {

@@ -33,7 +33,7 @@ impl Selector {
         Err(Diagnostic::error("unknown-reference", message).at(&group.name.origin))
     }
 
-    fn matches(&self, group: &Group, instance: &Instance) -> bool {
+    pub(crate) fn matches(&self, group: &Group, instance: &Instance) -> bool {
         let is_it = |wanted: &String| wanted.parse() == Ok(instance.index) || *wanted == instance.id;
         *group.name == self.group && self.instance.as_ref().is_none_or(is_it)
     }

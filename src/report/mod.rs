@@ -1,5 +1,6 @@
 //! Diagnostics as text for people and in formats for machines. Secrets are masked in all of them.
 
+pub mod layout;
 mod machine;
 mod text;
 

@@ -11,7 +11,7 @@ use super::is_inline_secret;
 const DISTINCTIVE: usize = 8;
 
 /// The secrets of a run. The default knows none, but still hides what looks like one in an excerpt.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Secrets {
     /// Each text with the name that is shown for it.
     known: Vec<(String, String)>,
@@ -40,6 +40,27 @@ impl Secrets {
     pub fn extend(&mut self, other: Secrets) {
         self.known.extend(other.known);
         self.searcher.take();
+    }
+
+    /// The names that stand for one secret here and for another in `other`.
+    pub fn changed_from<'a>(&'a self, other: &Secrets) -> Vec<&'a str> {
+        let (ours, theirs) = (self.whole(), other.whole());
+        let differs = |name: &str, text: Option<&str>| {
+            text.zip(theirs.get(name).copied().flatten()).is_some_and(|(a, b)| a != b)
+        };
+        ours.into_iter().filter(|(name, text)| differs(name, *text)).map(|(name, _)| name).collect()
+    }
+
+    /// Each name with its secret; with nothing if it is the name of several.
+    fn whole(&self) -> foldhash::HashMap<&str, Option<&str>> {
+        let mut whole = foldhash::HashMap::default();
+        for (text, name) in &self.known {
+            // The lines of a secret come after it.
+            let first = whole.entry(name.as_str()).or_insert(Some(text.as_str()));
+            *first = first
+                .filter(|first| first == text || (first.contains('\n') && first.contains(text.as_str())));
+        }
+        whole
     }
 
     pub fn is_empty(&self) -> bool {

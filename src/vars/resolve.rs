@@ -21,6 +21,8 @@ pub enum Credentials {
     Generate,
     /// A stand-in. Nothing is written.
     StandIn,
+    /// Nothing: it stays unresolved.
+    Unresolved,
 }
 
 /// The variables of one run.
@@ -66,6 +68,9 @@ impl Variables {
 
         let can_generate =
             sources.store.is_some() && findings.errors() == 0 && !variables.pending(findings).is_empty();
+        let can_generate = credentials == Credentials::Generate
+            && findings.errors() == 0
+            && !variables.pending(findings).is_empty();
         match (credentials, &sources.store) {
             (Credentials::StandIn, _) => variables.stand_in(findings),
             // As with bosh, this throws the values away after the run.
@@ -109,6 +114,34 @@ impl Variables {
             list.retain(|_| keep.next().unwrap_or(true));
         }
         document.sort_keys();
+    }
+
+    /// A copy of any value with its placeholders replaced.
+    pub fn filled(&self, node: &Node, findings: &Findings) -> Node {
+        let mut node = node.clone();
+        Substituter::new(&self.values, findings).node(&mut node);
+        node.sort_keys();
+        node
+    }
+
+    /// Whether the variable behind a placeholder has a value that is neither supplied nor defined.
+    pub fn is_built_in(&self, name: &str) -> bool {
+        self.values.get(placeholder::root(name)).is_some()
+            && self.origin(name).is_none()
+            && self.definition(name).is_none()
+    }
+
+    /// Takes `other`'s value in place of each stand-in of the same shape, so that the two cannot differ by it.
+    pub fn align_stand_ins(&mut self, other: &Self) {
+        for Definition { name, .. } in &self.definitions {
+            if let Some(own) = self.values.0.get_mut(name.as_str()).filter(|own| !own.origin.is_known())
+                && let Some(theirs) = other.values.get(name)
+                && own.value.keys().all(|key| theirs.value.get(&key).is_some())
+                && own.value.is_collection() == theirs.value.is_collection()
+            {
+                own.value = theirs.value.clone();
+            }
+        }
     }
 
     /// Where the variable behind a placeholder was supplied.

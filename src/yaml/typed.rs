@@ -1,16 +1,21 @@
 //! Reads jobsmith's own files, such as settings and baselines, into serde types.
 
+use std::sync::Arc;
+
 use camino::Utf8Path;
 use serde::de::DeserializeOwned;
 
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files;
-use crate::source::Role;
+use crate::source::{Role, Source};
 
 pub fn load<T: DeserializeOwned>(path: &Utf8Path) -> Result<T> {
-    let source = files::read(path, Role::Other)?;
+    parse(&files::read(path, Role::Other)?)
+}
+
+pub fn parse<T: DeserializeOwned>(source: &Arc<Source>) -> Result<T> {
     // Our reader enforces the limits, and refuses duplicate keys and second documents.
-    super::parse(&source)?;
+    super::parse(source)?;
     serde_yaml::from_str(source.text.trim_start_matches('\u{feff}')).map_err(|error| {
         let text = error.to_string();
         let message = text.rsplit_once(" at line ").map_or(text.as_str(), |(message, _)| message);

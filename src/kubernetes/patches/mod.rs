@@ -68,7 +68,7 @@ pub enum Strategy {
 impl Strategy {
     const ALL: [Self; 3] = [Self::Strategic, Self::Merge, Self::Json];
 
-    fn name(self) -> &'static str {
+    pub fn name(self) -> &'static str {
         match self {
             Self::Strategic => "strategic",
             Self::Merge => "merge",

@@ -1,0 +1,61 @@
+//! `jobsmith explain`.
+
+use jobsmith::explain::{Explain, Notation};
+
+use super::progress::Bar;
+use super::{Status, inputs, print};
+
+/// Show where a value, a flag or a link came from
+///
+/// With none of --path, --job and --links, prints the interpolated manifest with the origin of each value.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  jobsmith explain --path /instance_groups/name=worker/instances
+  jobsmith explain --job worker/kubelet
+  jobsmith explain --links --format mermaid")]
+pub struct Args {
+    /// The history of the value at this path
+    #[arg(long, group = "subject")]
+    path: Option<String>,
+    /// A job's properties, command line, environment and patches
+    #[arg(long, value_name = "GROUP[/INDEX]/JOB", group = "subject")]
+    job: Option<String>,
+    /// Who consumes what from whom, and why
+    #[arg(long, group = "subject")]
+    links: bool,
+    /// How to print the answer
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+    #[command(flatten)]
+    deployment: inputs::Deployment,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    #[value(alias = "table")]
+    Text,
+    Json,
+    /// A Mermaid flowchart of --links
+    Mermaid,
+    /// A Graphviz graph of --links
+    Dot,
+}
+
+pub fn run(args: Args) -> anyhow::Result<Status> {
+    let (inputs, _) = args.deployment.read()?;
+    let subject =
+        args.path.map(Explain::Path).or(args.job.map(Explain::Job)).or(args.links.then_some(Explain::Links));
+    let outcome = subject.unwrap_or(Explain::Manifest).run(&inputs, &Bar::default());
+    let status = print::remarks(&outcome);
+    let Some(answer) = outcome.value else { return Ok(Status::Problems) };
+    let graph =
+        |notation| answer.graph(notation).unwrap_or_else(|| super::misuse("only --links has a graph"));
+    match args.format {
+        Format::Text => print::result(answer.text())?,
+        Format::Json => print::json(&answer)?,
+        Format::Mermaid => print::result(graph(Notation::Mermaid))?,
+        Format::Dot => print::result(graph(Notation::Dot))?,
+    }
+    Ok(status)
+}

@@ -1,0 +1,67 @@
+//! Applies the operations one at a time, and shows values without their secrets. It needs no releases.
+
+use crate::deployment::Inputs;
+use crate::diagnostic::Findings;
+use crate::interpolate::Layers;
+use crate::ops::{Operation, Patcher};
+use crate::pipeline::Pipeline;
+use crate::secrets::Secrets;
+use crate::vars::{Credentials, Variables};
+use crate::yaml::Node;
+
+pub struct Replay {
+    /// With its placeholders.
+    pub manifest: Node,
+    pub variables: Variables,
+}
+
+impl Replay {
+    /// Shows `watch` the base manifest, and then the manifest after each operation.
+    pub fn run(
+        inputs: &Inputs,
+        pipeline: &mut Pipeline,
+        mut watch: impl FnMut(Option<&Operation>, &Node),
+    ) -> Option<Self> {
+        let findings = &pipeline.findings;
+        let Layers { base, operations } = Layers::read(&inputs.manifest, &inputs.ops_files, findings)?;
+        watch(None, &base);
+        let mut patcher = Patcher::new(base);
+        for operation in &operations {
+            patcher.apply(operation, findings);
+            watch(Some(operation), patcher.document());
+        }
+        let manifest = patcher.finish(findings);
+        let variables = Variables::resolve(
+            &inputs.variables,
+            &inputs.built_in(),
+            &[&manifest],
+            Credentials::Unresolved,
+            &(),
+            findings,
+        );
+        pipeline.secrets =
+            if inputs.show_secrets { Secrets::revealed() } else { variables.secrets(&[&manifest]) };
+        (findings.errors() == 0).then_some(Self { manifest, variables })
+    }
+
+    /// A function that fills in a value, given its key.
+    pub fn viewer<'a>(
+        &'a self,
+        inputs: &'a Inputs,
+        secrets: &'a Secrets,
+    ) -> impl Fn(&Node, &str) -> Node + 'a {
+        let masker = self.variables.masker();
+        move |node, key| match inputs.show_secrets {
+            true => self.variables.filled(node, &Findings::default()),
+            false => masked(&masker(node, key), secrets),
+        }
+    }
+}
+
+/// A secret may also stand under a key that does not give it away.
+pub fn masked(node: &Node, secrets: &Secrets) -> Node {
+    node.map_scalars(&mut |scalar| match scalar.text().map(|text| secrets.mask(text)) {
+        Some(std::borrow::Cow::Owned(text)) => text.into(),
+        _ => scalar.value.clone(),
+    })
+}
