@@ -95,8 +95,14 @@ impl Documents {
     pub fn literal(manifest: Node) -> Self {
         let layers = Layers { base: manifest.clone(), operations: Vec::new() };
         let written = Set { manifest, cloud: Vec::new(), runtime: Vec::new(), linked: Vec::new() };
-        let (purpose, variables) = (Purpose::Inspect, no_variables());
-        Self { purpose, layers, variables, filled: written.clone(), written, live: Vec::new() }
+        Self {
+            deploys: false,
+            layers,
+            variables: no_variables(),
+            filled: written.clone(),
+            written,
+            live: Vec::new(),
+        }
     }
 
     pub fn secrets(&self) -> Secrets {

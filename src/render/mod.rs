@@ -9,5 +9,4 @@ mod select;
 pub use engines::Renderer;
 pub use failures::misses_unresolved_link;
 pub use files::{File, InstanceJobs, RenderedJob, by_instance};
-pub use files::{File, RenderedJob};
 pub use select::{Selector, tasks};

@@ -66,9 +66,8 @@ impl Variables {
         }));
         variables.check_duplicates(sources.store.is_some(), findings);
 
-        let can_generate =
-            sources.store.is_some() && findings.errors() == 0 && !variables.pending(findings).is_empty();
         let can_generate = credentials == Credentials::Generate
+            && sources.store.is_some()
             && findings.errors() == 0
             && !variables.pending(findings).is_empty();
         match (credentials, &sources.store) {
