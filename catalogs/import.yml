@@ -25,7 +25,7 @@ programs:
     untyped-help: true
     hidden: >-
       config-file version log-output client-cert-file client-key-file peer-client-cert-file peer-client-key-file
-      unsafe-no-fsync backend-bbolt-freelist-type cluster-active-size cluster-remove-delay
+      unsafe-no-fsync enable-grpc-gateway backend-bbolt-freelist-type cluster-active-size cluster-remove-delay
       cluster-sync-interval config force max-result-buffer max-retry-attempts peer-heartbeat-interval
       peer-election-timeout retry-interval snapshot v vv
   kubeadm:

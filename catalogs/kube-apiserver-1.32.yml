@@ -191,6 +191,7 @@ gates:
   AllBeta: beta false
   AllowDNSOnlyNodeCSR: deprecated
   AllowInsecureKubeletCertificateSigningRequests: deprecated
+  AllowOverwriteTerminationGracePeriodSeconds: deprecated
   AllowServiceLBStatusOnNonLB: deprecated locked false
   AllowUnsafeMalformedObjectDeletion: alpha false
   AnonymousAuthConfigurableEndpoints: beta true
@@ -262,6 +263,7 @@ gates:
   KubeletInUserNamespace: alpha false
   KubeletPodResourcesDynamicResources: alpha false
   KubeletPodResourcesGet: alpha false
+  KubeletRegistrationGetOnExistsOnly: deprecated
   KubeletSeparateDiskGC: beta true
   KubeletTracing: beta true
   LoadBalancerIPMode: ga locked true

@@ -184,10 +184,12 @@ gates:
   APIServerIdentity: beta true
   APIServerTracing: beta true
   APIServingWithRoutine: alpha false
+  AggregatedDiscoveryRemoveBetaType: deprecated
   AllAlpha: alpha false
   AllBeta: beta false
   AllowDNSOnlyNodeCSR: deprecated
   AllowInsecureKubeletCertificateSigningRequests: deprecated
+  AllowOverwriteTerminationGracePeriodSeconds: deprecated
   AllowParsingUserUIDFromCertAuth: beta true
   AllowServiceLBStatusOnNonLB: deprecated locked false
   AllowUnsafeMalformedObjectDeletion: alpha false
@@ -238,6 +240,7 @@ gates:
   EventedPLEG: alpha false
   ExecProbeTimeout: ga
   ExternalServiceAccountTokenSigner: alpha false
+  GitRepoVolumeDriver: deprecated
   GracefulNodeShutdown: beta true
   GracefulNodeShutdownBasedOnPodPriority: beta true
   HPAConfigurableTolerance: alpha false
@@ -264,9 +267,11 @@ gates:
   KubeletPSI: alpha false
   KubeletPodResourcesDynamicResources: alpha false
   KubeletPodResourcesGet: alpha false
+  KubeletRegistrationGetOnExistsOnly: deprecated
   KubeletSeparateDiskGC: beta true
   KubeletServiceAccountTokenForCredentialProviders: alpha false
   KubeletTracing: beta true
+  LegacySidecarContainers: deprecated
   ListFromCacheSnapshot: alpha false
   LoadBalancerIPMode: ga locked true
   LocalStorageCapacityIsolationFSQuotaMonitoring: beta false

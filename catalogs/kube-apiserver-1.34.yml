@@ -187,10 +187,12 @@ gates:
   APIServerIdentity: beta true
   APIServerTracing: ga locked true
   APIServingWithRoutine: alpha false
+  AggregatedDiscoveryRemoveBetaType: deprecated
   AllAlpha: alpha false
   AllBeta: beta false
   AllowDNSOnlyNodeCSR: deprecated
   AllowInsecureKubeletCertificateSigningRequests: deprecated
+  AllowOverwriteTerminationGracePeriodSeconds: deprecated
   AllowParsingUserUIDFromCertAuth: beta true
   AllowServiceLBStatusOnNonLB: deprecated locked false
   AllowUnsafeMalformedObjectDeletion: alpha false
@@ -247,6 +249,7 @@ gates:
   EventedPLEG: alpha false
   ExecProbeTimeout: ga
   ExternalServiceAccountTokenSigner: beta true
+  GitRepoVolumeDriver: deprecated
   GracefulNodeShutdown: beta true
   GracefulNodeShutdownBasedOnPodPriority: beta true
   HPAConfigurableTolerance: alpha false
@@ -275,6 +278,8 @@ gates:
   KubeletPSI: beta true
   KubeletPodResourcesDynamicResources: beta true
   KubeletPodResourcesGet: beta true
+  KubeletPodResourcesListUseActivePods: deprecated
+  KubeletRegistrationGetOnExistsOnly: deprecated
   KubeletSeparateDiskGC: beta true
   KubeletServiceAccountTokenForCredentialProviders: beta true
   KubeletTracing: ga locked true
@@ -315,6 +320,7 @@ gates:
   PortForwardWebsockets: beta true
   PreferSameTrafficDistribution: beta true
   PreventStaticPodAPIReferences: beta true
+  ProbeHostPodSecurityStandards: ga locked true
   ProcMountType: beta true
   QOSReserved: alpha false
   RecoverVolumeExpansionFailure: ga locked true

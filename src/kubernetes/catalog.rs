@@ -131,6 +131,7 @@ pub enum Kind {
     Quantity,
     Ip,
     IpPort,
+    Cidr,
     PortRange,
     String,
     /// Split at commas; repeats add up.
@@ -192,6 +193,17 @@ pub enum Stage {
     Beta,
     Ga,
     Deprecated,
+}
+
+impl Stage {
+    /// The gate that sets all gates of the stage, if there is one.
+    pub fn group(self) -> &'static str {
+        match self {
+            Stage::Alpha => "AllAlpha",
+            Stage::Beta => "AllBeta",
+            Stage::Ga | Stage::Deprecated => "",
+        }
+    }
 }
 
 /// A feature gate, written `STAGE [locked] [true|false]`.

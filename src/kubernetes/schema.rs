@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::catalog::{stored_as_text, variant};
 use super::quantity::{Quantity, duration};
 use crate::diagnostic::{Diagnostic, nearest};
-use crate::yaml::{self, Node, Value};
+use crate::yaml::{self, Map, Node, Value};
 
 /// Records by name.
 #[derive(Debug, Default, Deserialize, Serialize)]
@@ -120,6 +120,17 @@ impl Type {
     /// The type of a list's items or a map's values.
     pub fn inner(&self) -> Option<&Type> {
         if let Type::List(inner) | Type::Map(inner) = self { Some(inner) } else { None }
+    }
+
+    /// What Go holds when the value is left out.
+    pub fn zero(&self) -> Value {
+        match self {
+            Type::Record(_) => Map::default().into(),
+            Type::List(_) | Type::Map(_) | Type::Scalar(Scalar::Any | Scalar::Args) => Value::Null,
+            Type::Scalar(Scalar::Bool) => false.into(),
+            Type::Scalar(Scalar::String) => "".into(),
+            Type::Scalar(_) => 0i64.into(),
+        }
     }
 
     /// What the node should have been, if it does not fit.
@@ -270,8 +281,8 @@ impl Walk<'_> {
             match record.get(&*name).map(|field| &field.of) {
                 Some(Type::Scalar(Scalar::Args)) => {
                     let args = format!("{}Args", node.get("name").and_then(Node::as_str).unwrap_or(""));
-                    if let Some(record) = self.types.0.get(&args) {
-                        self.record(value, record, &path);
+                    if self.types.0.contains_key(&args) {
+                        self.value(value, &Type::Record(args), &path);
                     }
                 }
                 Some(of) => self.value(value, of, &path),

@@ -64,8 +64,8 @@ impl Store {
     }
 
     pub fn read<T: DeserializeOwned + Send + Sync + 'static>(&self, name: &str) -> Result<Option<Arc<T>>> {
-        let mut parsed = self.parsed.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(known) = parsed.get(name) {
+        let parsed = || self.parsed.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = parsed().get(name) {
             return Ok(known.clone().downcast().ok());
         }
         let source = match self.dir.as_ref().map(|dir| dir.join(name)).filter(|path| path.exists()) {
@@ -76,7 +76,7 @@ impl Store {
             },
         };
         let value = Arc::new(decode::<T>(&source)?);
-        parsed.insert(name.to_owned(), value.clone());
+        parsed().insert(name.to_owned(), value.clone());
         Ok(Some(value))
     }
 }

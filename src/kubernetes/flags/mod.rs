@@ -1,1 +1,169 @@
-//! Flag catalogues, and the checks that they allow.
+//! Checks a program's flags, configuration file and environment against its catalogue.
+
+mod command_line;
+mod effective;
+mod file;
+mod gates;
+mod given;
+mod invocation;
+mod program;
+mod relations;
+mod rules;
+mod syntax;
+mod values;
+
+use camino::Utf8Path;
+
+use self::effective::Effective;
+pub use self::invocation::{Flag, Invocation};
+use self::program::Program;
+use super::store::Store;
+use crate::diagnostic::{Findings, Result};
+use crate::source::Origin;
+use crate::yaml::Node;
+
+/// The headings of `docs/kubernetes-rules.md`, with the two of `schema`.
+pub mod rule {
+    pub const CONFIG_TYPE: &str = "config-type";
+    pub const DEPRECATED_FLAG: &str = "deprecated-flag";
+    pub const DEPRECATED_GATE: &str = "deprecated-gate";
+    pub const DOUBTFUL_VALUE: &str = "doubtful-value";
+    pub const ENV_CONFLICT: &str = "env-conflict";
+    pub const FLAG_CONFLICT: &str = "flag-conflict";
+    pub const FLAG_RELATION: &str = "flag-relation";
+    pub const FLAG_VALUE: &str = "flag-value";
+    pub const IGNORED_FLAG: &str = "ignored-flag";
+    pub const LOCKED_GATE: &str = "locked-gate";
+    pub const MISSING_FLAG: &str = "missing-flag";
+    pub const NO_CATALOG: &str = "no-catalog";
+    pub const OVERRIDDEN_FIELD: &str = "overridden-field";
+    pub const REMOVED_FLAG: &str = "removed-flag";
+    pub const UNKNOWN_FLAG: &str = "unknown-flag";
+    pub const UNKNOWN_GATE: &str = "unknown-gate";
+}
+
+/// A flag that meets the configuration file.
+#[derive(Clone, Debug)]
+pub struct Overlap {
+    /// Without a leading `--`.
+    pub flag: String,
+    pub flag_origin: Origin,
+    /// The dotted path of the field that the flag stands for, if that is known.
+    pub field: Option<String>,
+    /// Nothing if the file leaves the field out; an unknown origin if the job wrote it.
+    pub field_origin: Option<Origin>,
+    pub winner: Winner,
+}
+
+/// What a program obeys.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Winner {
+    /// The flag, which replaces a whole list or map.
+    Flag,
+    /// The file, or the field's default if the file leaves it out.
+    File,
+    /// They merge by key, and the flag's keys win.
+    Both,
+}
+
+/// The catalogues in the binary, under those of a user's directory. Each is parsed when it is first needed.
+pub struct Catalogs(Store);
+
+impl Catalogs {
+    pub fn new(extra_dir: Option<&Utf8Path>) -> Self {
+        Self(Store::new(extra_dir))
+    }
+
+    /// Whether any version of the program has a catalogue.
+    pub fn knows(&self, component: &str) -> Result<bool> {
+        Ok(!self.0.versions(component)?.is_empty())
+    }
+
+    /// Refuses an invocation whose program or version has no catalogue.
+    pub fn require(&self, invocation: &Invocation) -> Result<()> {
+        self.program(invocation).map(drop)
+    }
+
+    /// Fills in an invocation's flags from arguments, and its environment from `NAME=VALUE` words.
+    pub fn parse(
+        &self,
+        invocation: &mut Invocation,
+        args: &[String],
+        env: &[String],
+        findings: &Findings,
+    ) -> Result<()> {
+        invocation.flags = command_line::flags(&self.program(invocation)?, args, findings);
+        let env = command_line::place("environment", env).into_iter();
+        invocation.env = env.map(|(word, origin)| command_line::assignment(word, &origin)).collect();
+        Ok(())
+    }
+
+    /// Checks one program, as if the others of its cluster had their defaults.
+    pub fn check(&self, invocation: &Invocation, findings: &Findings) -> Result<()> {
+        let rules = self.program(invocation)?.all_rules;
+        let pairs = rules.across.iter().filter_map(relations::programs);
+        let peers = pairs.filter(|pair| pair.contains(&invocation.component.as_str())).flatten();
+        let mut all = vec![invocation.clone()];
+        for peer in peers {
+            let peer = Invocation {
+                component: peer.to_owned(),
+                version: invocation.version,
+                ..Invocation::default()
+            };
+            if all.iter().all(|other| other.component != peer.component) && self.require(&peer).is_ok() {
+                all.push(peer);
+            }
+        }
+        self.check_together(&all, findings)
+    }
+
+    /// Checks each program of a cluster, and the relations between them.
+    pub fn check_together(&self, invocations: &[Invocation], findings: &Findings) -> Result<()> {
+        let mut all = Vec::new();
+        for invocation in invocations {
+            let mut effective = self.effective(invocation, findings)?;
+            file::check(&mut effective, findings);
+            file::check_overlaps(&effective, findings);
+            gates::check(&effective, findings)?;
+            values::check(&mut effective, findings)?;
+            relations::check(&effective, findings)?;
+            all.push(effective);
+        }
+        for relation in all.iter().take(1).flat_map(|first| &first.program.all_rules.across) {
+            let Some([first, second]) = relations::programs(relation) else { continue };
+            let of =
+                |component| all.iter().filter(move |effective| effective.invocation.component == component);
+            for pair in of(first).flat_map(|one| of(second).map(move |other| [one, other])) {
+                relations::check_across(relation, pair, findings)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Checks the program's other files, such as its audit policy, among a job's properties.
+    pub fn check_documents(
+        &self,
+        invocation: &Invocation,
+        properties: &Node,
+        findings: &Findings,
+    ) -> Result<()> {
+        file::check_documents(&self.program(invocation)?, properties, findings);
+        Ok(())
+    }
+
+    /// Each flag that the configuration file silences or yields to.
+    pub fn overlaps(&self, invocation: &Invocation) -> Result<Vec<Overlap>> {
+        let effective = self.effective(invocation, &Findings::default())?;
+        Ok(effective.overlaps().into_iter().map(|(overlap, ..)| overlap).collect())
+    }
+
+    fn program(&self, invocation: &Invocation) -> Result<Program<'_>> {
+        Program::load(&self.0, &invocation.component, invocation.version)
+    }
+
+    fn effective<'a>(&'a self, invocation: &'a Invocation, findings: &Findings) -> Result<Effective<'a>> {
+        let program = self.program(invocation)?;
+        let flags = given::read(&program, invocation, findings)?;
+        Ok(Effective { program, invocation, flags, refused: Default::default() })
+    }
+}

@@ -7,7 +7,7 @@ pub fn value(node: &mut Node, of: &Type, types: &Types) {
     if let Some(inner) = of.inner() {
         let each = |item: &mut Node| {
             if item.is_null() {
-                item.value = zero(inner);
+                item.value = inner.zero();
             }
             value(item, inner, types);
         };
@@ -20,7 +20,7 @@ pub fn value(node: &mut Node, of: &Type, types: &Types) {
             match map.get(name.as_str()).filter(|given| !given.is_null()) {
                 Some(given) if is_always_written(field) || field.optional || !is_zero(given) => {}
                 None if is_always_written(field) => {
-                    let empty = if field.optional { Value::Null } else { zero(&field.of) };
+                    let empty = if field.optional { Value::Null } else { field.of.zero() };
                     map.insert(name.as_str().into(), empty.into());
                 }
                 _ => drop(map.shift_remove(name.as_str())),
@@ -41,14 +41,4 @@ fn is_always_written(field: &Field) -> bool {
     let is_struct =
         matches!(field.of, Type::Record(_) | Type::Scalar(Scalar::Quantity | Scalar::IntOrString));
     field.always || is_struct && !field.optional
-}
-
-fn zero(of: &Type) -> Value {
-    match of {
-        Type::Record(_) => Map::default().into(),
-        Type::List(_) | Type::Map(_) | Type::Scalar(Scalar::Any | Scalar::Args) => Value::Null,
-        Type::Scalar(Scalar::Bool) => false.into(),
-        Type::Scalar(Scalar::String) => "".into(),
-        Type::Scalar(_) => 0i64.into(),
-    }
 }
