@@ -1,5 +1,7 @@
 //! Addons, in a manifest or a runtime config.
 
+use foldhash::HashMap;
+
 use super::{InstanceGroup, JobEntry, Manifest, ReleaseRef};
 use crate::diagnostic::{Diagnostic, Findings};
 use crate::source::Name;
@@ -70,7 +72,12 @@ impl Addon {
     }
 
     /// `jobs` are the group's so far, with those of earlier addons.
-    pub fn applies(&self, manifest: &Manifest, group: &InstanceGroup, jobs: &[&JobEntry]) -> bool {
+    pub fn applies(
+        &self,
+        manifest: &Manifest,
+        group: &InstanceGroup,
+        jobs: &HashMap<&str, &JobEntry>,
+    ) -> bool {
         self.include.matches(manifest, group, jobs).unwrap_or(true)
             && !self.exclude.matches(manifest, group, jobs).unwrap_or(false)
     }
@@ -106,16 +113,21 @@ impl Filter {
     }
 
     /// Nothing if the filter is empty.
-    fn matches(&self, manifest: &Manifest, group: &InstanceGroup, jobs: &[&JobEntry]) -> Option<bool> {
+    fn matches(
+        &self,
+        manifest: &Manifest,
+        group: &InstanceGroup,
+        jobs: &HashMap<&str, &JobEntry>,
+    ) -> Option<bool> {
         fn any<T>(alternatives: &[T], holds: impl Fn(&T) -> bool) -> Option<bool> {
             (!alternatives.is_empty()).then(|| alternatives.iter().any(holds))
         }
         let stemcell =
             manifest.stemcells.iter().find(|stemcell| group.stemcell.as_deref() == Some(&*stemcell.alias));
         let criteria = [
-            any(&self.stemcells, |os| stemcell.and_then(|stemcell| stemcell.os.as_deref()) == Some(&**os)),
+            any(&self.stemcells, |os| stemcell.is_some_and(|stemcell| stemcell.has_os(os))),
             any(&self.jobs, |(name, release)| {
-                jobs.iter().any(|job| *job.name == **name && *job.release == **release)
+                jobs.get(name.as_str()).is_some_and(|job| *job.release == **release)
             }),
             any(&self.groups, |name| **name == *group.name),
             any(&self.networks, |name| group.networks.iter().any(|network| *network.name == **name)),

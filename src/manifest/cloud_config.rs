@@ -2,10 +2,11 @@
 
 use std::net::{IpAddr, Ipv4Addr};
 
+use foldhash::HashMap;
 use ipnet::{IpNet, Ipv4Net};
 
 use super::references::report_unknown;
-use super::{IpRange, report_duplicates};
+use super::{IpRange, IpSet, report_duplicates};
 use crate::diagnostic::{Diagnostic, Findings};
 use crate::source::Name;
 use crate::yaml::{Fields, Map, Node};
@@ -18,6 +19,8 @@ pub struct CloudConfig {
     pub vm_extensions: Vec<Name>,
     /// Each with its size in megabytes.
     pub disk_types: Vec<(Name, usize)>,
+    /// The position of each network, by name.
+    positions: HashMap<String, usize>,
 }
 
 pub struct Network {
@@ -42,8 +45,12 @@ pub struct Subnet {
     pub prefix: Option<u8>,
     pub gateway: Option<IpAddr>,
     pub dns: Option<Vec<IpAddr>>,
-    pub reserved: Vec<IpRange>,
+    /// In the order listed.
     pub static_ips: Vec<IpRange>,
+    /// The same addresses, for looking up.
+    pub pool: IpSet,
+    /// With the gateway and both ends of the range.
+    pub reserved: IpSet,
     pub cloud_properties: Node,
 }
 
@@ -77,11 +84,13 @@ impl CloudConfig {
         report_unknown("availability zone", zones, &config.azs, "the cloud config", &|error| {
             findings.push(error)
         });
+        config.positions =
+            config.networks.iter().map(|network| network.name.value.clone()).zip(0..).collect();
         config
     }
 
     pub fn network(&self, name: &str) -> Option<&Network> {
-        self.networks.iter().find(|network| *network.name == name)
+        self.networks.get(*self.positions.get(name)?)
     }
 }
 
@@ -90,14 +99,21 @@ impl Network {
     pub fn assumed() -> Self {
         let range = IpNet::V4(Ipv4Net::new_assert(Ipv4Addr::new(198, 18, 0, 0), 15));
         let cloud_properties = Node::from(Map::default());
-        let gateway = IpRange::after(range.addr(), 0);
+        let gateway = IpRange::after(range.addr());
         let subnet = Subnet {
             range: Some(range),
             gateway,
+            reserved: ends(range, gateway),
             cloud_properties: cloud_properties.clone(),
             ..Subnet::default()
         };
         Self { name: Name::default(), kind: NetworkKind::Manual, subnets: vec![subnet], cloud_properties }
+    }
+
+    pub fn subnet_of(&self, ip: IpAddr) -> Option<&Subnet> {
+        let holds =
+            |subnet: &&Subnet| subnet.range.map_or(subnet.pool.contains(ip), |range| range.contains(&ip));
+        self.subnets.iter().find(holds)
     }
 
     fn read(fields: &Fields, findings: &Findings) -> Option<Self> {
@@ -172,24 +188,42 @@ impl Subnet {
                 None
             })
         });
+        let (gateway, static_ips) =
+            (inside("gateway").first().map(|gateway| gateway.first), inside("static"));
+        let mut pool = IpSet::default();
+        pool.extend(static_ips.iter().copied());
+        let mut reserved = range.map(|range| ends(range, gateway)).unwrap_or_default();
+        reserved.extend(inside("reserved"));
         Self {
             azs: fields.texts("azs").into_iter().chain(fields.text("az")).collect(),
             range,
             prefix,
-            gateway: inside("gateway").first().map(|gateway| gateway.first),
+            gateway,
             dns: fields
                 .any("dns")
                 .map(|dns| IpRange::read_all(dns, findings).iter().map(|server| server.first).collect()),
-            reserved: inside("reserved"),
-            static_ips: inside("static"),
+            static_ips,
+            pool,
+            reserved,
             cloud_properties: cloud_properties(fields),
         }
+    }
+
+    /// The addresses that an instance gets with `ip`.
+    pub fn block(&self, ip: IpAddr) -> IpRange {
+        self.prefix.and_then(|prefix| IpNet::new(ip, prefix).ok()).map_or(IpRange::single(ip), IpRange::from)
     }
 
     /// A subnet without zones serves any instance.
     pub fn serves(&self, az: Option<&str>) -> bool {
         self.azs.is_empty() || az.is_none_or(|az| self.azs.iter().any(|name| **name == az))
     }
+}
+
+fn ends(range: IpNet, gateway: Option<IpAddr>) -> IpSet {
+    let mut set = IpSet::default();
+    set.extend([range.network(), range.broadcast()].into_iter().chain(gateway).map(IpRange::single));
+    set
 }
 
 fn cloud_properties(fields: &Fields) -> Node {

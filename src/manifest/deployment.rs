@@ -32,7 +32,19 @@ pub struct ReleaseRef {
 
 pub struct Stemcell {
     pub alias: Name,
-    pub os: Option<Name>,
+    os: Option<Name>,
+    name: Option<Name>,
+}
+
+impl Stemcell {
+    /// The director looks a named stemcell up. Names are like `bosh-aws-xen-hvm-ubuntu-jammy-go_agent`.
+    pub(super) fn has_os(&self, wanted: &str) -> bool {
+        match (&self.os, &self.name) {
+            (Some(os), _) => **os == wanted,
+            (None, Some(name)) => name.trim_end_matches("-go_agent").ends_with(&format!("-{wanted}")),
+            (None, None) => false,
+        }
+    }
 }
 
 impl Manifest {
@@ -124,10 +136,10 @@ fn features(node: &Node, findings: &Findings) -> Option<Features> {
 
 fn stemcell(node: &Node, findings: &Findings) -> Option<Stemcell> {
     let fields = Fields::of(node, "a stemcell", findings)?;
-    let (alias, os) = (fields.required_text("alias"), fields.text("os"));
-    fields.allow(&["name", "version"]);
+    let (alias, os, name) = (fields.required_text("alias"), fields.text("os"), fields.text("name"));
+    fields.allow(&["version"]);
     fields.advise_unknown();
-    Some(Stemcell { alias: alias?, os })
+    Some(Stemcell { alias: alias?, os, name })
 }
 
 pub(super) fn check_update(node: &Node, findings: &Findings) {

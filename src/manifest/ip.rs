@@ -1,5 +1,6 @@
 //! IP addresses and ranges as BOSH writes them.
 
+use std::collections::BTreeMap;
 use std::net::IpAddr;
 
 use ipnet::IpNet;
@@ -58,19 +59,14 @@ impl IpRange {
     }
 
     pub fn iter(self) -> impl Iterator<Item = IpAddr> {
-        std::iter::successors(Some(self.first), move |&ip| {
-            Self::after(ip, 0).filter(|next| *next <= self.last)
-        })
+        std::iter::successors(Some(self.first), move |&ip| Self::after(ip).filter(|next| *next <= self.last))
     }
 
-    /// The start of the next block of `host_bits` bits; with none, the next address.
-    pub fn after(ip: IpAddr, host_bits: u8) -> Option<IpAddr> {
-        let next = |bits: u128| {
-            (bits | u128::MAX.checked_shr(128 - u32::from(host_bits)).unwrap_or(0)).checked_add(1)
-        };
+    /// The next address.
+    pub fn after(ip: IpAddr) -> Option<IpAddr> {
         match ip {
-            IpAddr::V4(ip) => Some(IpAddr::V4(u32::try_from(next(ip.to_bits().into())?).ok()?.into())),
-            IpAddr::V6(ip) => Some(IpAddr::V6(next(ip.to_bits())?.into())),
+            IpAddr::V4(ip) => Some(IpAddr::V4(ip.to_bits().checked_add(1)?.into())),
+            IpAddr::V6(ip) => Some(IpAddr::V6(ip.to_bits().checked_add(1)?.into())),
         }
     }
 }
@@ -78,5 +74,59 @@ impl IpRange {
 impl From<IpNet> for IpRange {
     fn from(block: IpNet) -> Self {
         Self { first: block.network(), last: block.broadcast() }
+    }
+}
+
+/// Addresses, as the last address of each run by its first.
+#[derive(Clone, Default)]
+pub struct IpSet(BTreeMap<IpAddr, IpAddr>);
+
+impl IpSet {
+    pub fn insert(&mut self, mut range: IpRange) {
+        while let Some(other) = self.overlap(range) {
+            self.0.remove(&other.first);
+            range = IpRange { first: range.first.min(other.first), last: range.last.max(other.last) };
+        }
+        self.0.insert(range.first, range.last);
+    }
+
+    /// The last run that shares an address with `range`.
+    pub fn overlap(&self, range: IpRange) -> Option<IpRange> {
+        let (&first, &last) = self.0.range(..=range.last).next_back()?;
+        (last >= range.first).then_some(IpRange { first, last })
+    }
+
+    pub fn contains(&self, ip: IpAddr) -> bool {
+        self.overlap(IpRange::single(ip)).is_some()
+    }
+
+    pub fn ranges(&self) -> impl Iterator<Item = IpRange> {
+        self.0.iter().map(|(&first, &last)| IpRange { first, last })
+    }
+}
+
+impl Extend<IpRange> for IpSet {
+    fn extend<T: IntoIterator<Item = IpRange>>(&mut self, ranges: T) {
+        ranges.into_iter().for_each(|range| self.insert(range));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_set_holds_exactly_what_was_put_in() {
+        let mut random = fastrand::Rng::with_seed(7);
+        let ip = |host: u8| IpAddr::from([10, 0, 0, host]);
+        for _ in 0..200 {
+            let hosts: Vec<_> =
+                (0..8).map(|_| (random.u8(..60), random.u8(..12))).map(|(at, more)| at..=at + more).collect();
+            let mut set = IpSet::default();
+            set.extend(hosts.iter().map(|run| IpRange { first: ip(*run.start()), last: ip(*run.end()) }));
+            for host in 0..80 {
+                assert_eq!(set.contains(ip(host)), hosts.iter().any(|run| run.contains(&host)), "{hosts:?}");
+            }
+        }
     }
 }

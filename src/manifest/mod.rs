@@ -13,7 +13,9 @@ pub use addon::{Addon, RuntimeConfig};
 pub use cloud_config::{CloudConfig, Network, NetworkKind, Subnet};
 pub use deployment::{Features, Manifest, ReleaseRef};
 pub use group::{Disk, InstanceGroup, NetworkUse};
-pub use ip::IpRange;
+pub use ip::{IpRange, IpSet};
 pub use job::{Consume, JobEntry, Provide};
 pub use live::LiveInstance;
-pub use references::{check_references, report_duplicates};
+pub use references::check_references;
+
+pub use crate::release::report_duplicates;

@@ -1,20 +1,10 @@
-//! Names that must be unique, and names that must exist.
+//! Names that must exist.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 
 use super::{CloudConfig, Disk, Manifest, NetworkKind, RuntimeConfig};
 use crate::diagnostic::{Diagnostic, Findings};
 use crate::source::Name;
-
-pub fn report_duplicates<'a>(what: &str, names: impl IntoIterator<Item = &'a Name>, findings: &Findings) {
-    let mut seen = HashMap::<&str, &Name>::default();
-    for name in names {
-        if let Some(first) = seen.insert(name, name) {
-            let error = Diagnostic::error("duplicate-name", format!("the {what} `{name}` is listed twice"));
-            findings.push(error.at(&name.origin).note_at("also listed here", &first.origin));
-        }
-    }
-}
 
 pub(super) fn report_unknown<'a>(
     what: &str,
@@ -101,10 +91,18 @@ fn check_zones(manifest: &Manifest, cloud: &CloudConfig, findings: &Findings) {
     for (group, used) in
         manifest.groups.iter().flat_map(|group| group.networks.iter().map(move |used| (group, used)))
     {
-        let Some(network) = cloud.network(&used.name).filter(|network| network.kind != NetworkKind::Vip)
-        else {
+        let Some(network) = cloud.network(&used.name) else { continue };
+        if network.kind == NetworkKind::Vip {
+            if let Some(role) = used.default.first() {
+                let message = format!(
+                    "the vip network `{}` cannot be the default for `{role}` of the instance group `{}`",
+                    used.name, group.name
+                );
+                let error = Diagnostic::error("network", message).at(&used.name.origin);
+                findings.push(error.help("make a manual or dynamic network the default"));
+            }
             continue;
-        };
+        }
         let zones: Vec<&str> =
             network.subnets.iter().flat_map(|subnet| &subnet.azs).map(|az| az.as_str()).collect();
         if group.azs.is_empty() && !zones.is_empty() {

@@ -6,121 +6,129 @@ use foldhash::HashMap;
 
 use super::placement::Placed;
 use crate::diagnostic::{Diagnostic, Findings};
-use crate::manifest::{CloudConfig, InstanceGroup, IpRange, Network, NetworkKind, Subnet};
-use crate::source::Name;
+use crate::manifest::{CloudConfig, InstanceGroup, IpRange, IpSet, Network, NetworkKind, NetworkUse, Subnet};
 
-pub(super) struct Addresses<'a> {
+/// A cloud config's networks, with a stand-in for any other.
+pub(super) struct Networks<'a> {
     cloud: Option<&'a CloudConfig>,
     assumed: Network,
-    /// Each address in use, by network, with its instance group.
-    taken: HashMap<(&'a str, IpAddr), &'a Name>,
-    /// By network and subnet, the address that the search for a free one goes on from.
-    cursors: HashMap<(&'a str, usize), IpAddr>,
 }
 
-impl<'a> Addresses<'a> {
+impl<'a> Networks<'a> {
     pub fn new(cloud: Option<&'a CloudConfig>) -> Self {
-        Self { cloud, assumed: Network::assumed(), taken: HashMap::default(), cursors: HashMap::default() }
+        Self { cloud, assumed: Network::assumed() }
     }
 
-    pub fn network(&self, name: &str) -> &Network {
+    pub fn get(&self, name: &str) -> &Network {
         self.cloud.and_then(|cloud| cloud.network(name)).unwrap_or(&self.assumed)
+    }
+}
+
+/// The director has one table of addresses, so networks that share a range share its addresses.
+pub(super) struct Addresses<'a> {
+    networks: &'a Networks<'a>,
+    /// The group that holds each static or pinned address.
+    holders: HashMap<IpAddr, &'a InstanceGroup>,
+    leases: Leases,
+}
+
+#[derive(Default)]
+struct Leases {
+    taken: IpSet,
+    /// For each subnet, where its last address was found.
+    cursors: HashMap<*const Subnet, Cursor>,
+}
+
+/// The position of one of a subnet's pools, and an address in it.
+type Cursor = (usize, IpAddr);
+
+impl<'a> Addresses<'a> {
+    pub fn new(networks: &'a Networks<'a>) -> Self {
+        Self { networks, holders: HashMap::default(), leases: Leases::default() }
     }
 
     /// Marks the static and pinned addresses of a group as in use.
     pub fn reserve(&mut self, group: &'a InstanceGroup, instances: &[Placed], findings: &Findings) {
         for (used, ip) in instances.iter().flat_map(|instance| group.networks.iter().zip(&instance.ips)) {
-            if let Some(ip) = ip
-                && let Some(other) = self.taken.insert((&used.name, *ip), &group.name)
-            {
-                let message = format!(
-                    "{ip} on the network `{}` is given to both `{other}` and `{}`",
-                    used.name, group.name
-                );
-                findings.push(
-                    Diagnostic::error("network", message)
-                        .at(used.static_ips.as_ref().map_or(&used.name.origin, |ips| &ips.origin)),
-                );
-            }
+            let Some(ip) = *ip else { continue };
+            let subnet = self.networks.get(&used.name).subnet_of(ip);
+            self.leases.taken.insert(subnet.map_or(IpRange::single(ip), |subnet| subnet.block(ip)));
+            let Some(other) = self.holders.insert(ip, group) else { continue };
+            let message = match std::ptr::eq(other, group) {
+                true => format!("{ip} is given to the instance group `{}` twice", group.name),
+                // Errands run one at a time.
+                false if other.errand && group.errand => continue,
+                false => format!("{ip} is given to both `{}` and `{}`", other.name, group.name),
+            };
+            let origin = used.static_ips.as_ref().map_or(&used.name.origin, |ips| &ips.origin);
+            findings.push(Diagnostic::error("network", message).at(origin));
         }
     }
 
     /// Gives each instance the lowest free addresses. An errand gives them back at once.
-    pub fn assign(&mut self, group: &'a InstanceGroup, instances: &mut [Placed], findings: &Findings) {
-        let mut cursors = self.cursors.clone();
-        for (position, used) in group.networks.iter().enumerate() {
-            let network = self.network(&used.name);
-            let needy = instances
-                .iter_mut()
-                .filter(|instance| instance.ips[position].is_none() && network.kind != NetworkKind::Dynamic);
-            for instance in needy {
-                let mut subnets = network
-                    .subnets
-                    .iter()
-                    .enumerate()
-                    .filter(|(_, subnet)| subnet.serves(instance.az.as_deref()))
-                    .peekable();
-                let unserved = subnets.peek().is_none() && network.kind == NetworkKind::Manual;
-                let ip = subnets.find_map(|(number, subnet)| {
-                    let is_free = |ip| !self.taken.contains_key(&(used.name.as_str(), ip));
-                    let after = cursors.get(&(used.name.as_str(), number)).copied();
-                    let ip = if network.kind == NetworkKind::Vip {
-                        next_in_pool(subnet, after, is_free)
-                    } else {
-                        next_in_range(subnet, after, is_free)
-                    }?;
-                    cursors.insert((&used.name, number), ip);
-                    Some(ip)
-                });
-                // A zone without a subnet has been reported already.
-                if ip.is_none() && !(unserved && !group.azs.is_empty()) {
-                    let zone =
-                        instance.az.as_ref().map(|az| format!(" in the zone `{az}`")).unwrap_or_default();
-                    let message = format!(
-                        "the network `{}` has no address left{zone} for the instance group `{}`",
-                        used.name, group.name
-                    );
-                    findings.push(
-                        Diagnostic::error("network", message)
-                            .at(&used.name.origin)
-                            .note_at("the network", &network.name.origin),
-                    );
+    pub fn assign(&mut self, group: &InstanceGroup, instances: &mut [Placed], findings: &Findings) {
+        let networks: Vec<_> = group.networks.iter().map(|used| self.networks.get(&used.name)).collect();
+        let mut own = Leases::default();
+        let mut reported = vec![false; networks.len()];
+        for Placed { az, ips, .. } in instances {
+            for (position, (network, ip)) in networks.iter().zip(ips).enumerate() {
+                if ip.is_some() || network.kind == NetworkKind::Dynamic {
+                    continue;
                 }
-                instance.ips[position] = ip.or(self.assumed.subnets[0].gateway);
+                let subnets = || network.subnets.iter().filter(|subnet| subnet.serves(az.as_deref()));
+                *ip = subnets().find_map(|subnet| self.lease(subnet, &mut own));
+                // A zone without a subnet has been reported already.
+                let is_news = network.kind == NetworkKind::Vip || az.is_none() || subnets().next().is_some();
+                if ip.is_none() && is_news && !std::mem::replace(&mut reported[position], true) {
+                    findings.push(exhausted(group, &group.networks[position], network, az.as_deref()));
+                }
+                // Templates go on with some address, so that their own errors are found too.
+                *ip = ip.or(self.networks.assumed.subnets[0].gateway);
             }
         }
         if !group.errand {
-            self.cursors = cursors;
+            self.leases.taken.extend(own.taken.ranges());
+            self.leases.cursors.extend(own.cursors);
+        }
+    }
+
+    fn lease(&self, subnet: &Subnet, own: &mut Leases) -> Option<IpAddr> {
+        let key = std::ptr::from_ref(subnet);
+        // A vip network has no range. Its static addresses are used in the order that they are listed.
+        let range = subnet.range.map(IpRange::from);
+        let pools = if range.is_some() { range.as_slice() } else { &subnet.static_ips };
+        let start = || Some((0, pools.first()?.first));
+        let (mut pool, mut ip) =
+            own.cursors.get(&key).or(self.leases.cursors.get(&key)).copied().or_else(start)?;
+        loop {
+            own.cursors.insert(key, (pool, ip));
+            let block = subnet.block(ip);
+            let sets = [&subnet.reserved, &self.leases.taken, &own.taken].into_iter();
+            let Some(obstacle) = sets.chain(range.map(|_| &subnet.pool)).find_map(|set| set.overlap(block))
+            else {
+                own.taken.insert(block);
+                return Some(ip);
+            };
+            match IpRange::after(subnet.block(obstacle.last).last).filter(|&next| pools[pool].contains(next))
+            {
+                Some(next) => ip = next,
+                None => (pool, ip) = (pool + 1, pools.get(pool + 1)?.first),
+            }
         }
     }
 }
 
-/// A vip pool is used in the order that it is listed.
-fn next_in_pool(subnet: &Subnet, after: Option<IpAddr>, is_free: impl Fn(IpAddr) -> bool) -> Option<IpAddr> {
-    let start =
-        after.and_then(|after| subnet.static_ips.iter().position(|ips| ips.contains(after))).unwrap_or(0);
-    let mut rest = subnet.static_ips[start..].to_vec();
-    rest.first_mut().zip(after).into_iter().for_each(|(ips, after)| ips.first = after);
-    rest.into_iter().flat_map(IpRange::iter).skip(usize::from(after.is_some())).find(|ip| is_free(*ip))
-}
-
-fn next_in_range(subnet: &Subnet, after: Option<IpAddr>, is_free: impl Fn(IpAddr) -> bool) -> Option<IpAddr> {
-    let range = subnet.range?;
-    let prefix = subnet.prefix.unwrap_or(range.max_prefix_len());
-    let next_block = |ip| IpRange::after(ip, range.max_prefix_len() - prefix);
-    let ends = [Some(range.network()), Some(range.broadcast()), subnet.gateway]
-        .into_iter()
-        .flatten()
-        .map(IpRange::single);
-    let barred = || ends.clone().chain(subnet.reserved.iter().chain(&subnet.static_ips).copied());
-    let mut candidate = after.map_or(Some(range.network()), next_block)?;
-    while range.contains(&candidate) {
-        let block = IpRange::from(ipnet::IpNet::new(candidate, prefix).ok()?);
-        candidate = match barred().find(|barred| barred.first <= block.last && block.first <= barred.last) {
-            Some(barred) => next_block(barred.last)?,
-            None if is_free(candidate) => return Some(candidate),
-            None => next_block(candidate)?,
-        };
-    }
-    None
+fn exhausted(group: &InstanceGroup, used: &NetworkUse, network: &Network, az: Option<&str>) -> Diagnostic {
+    let zone = az.map(|az| format!(" in the zone `{az}`")).unwrap_or_default();
+    let message = match network.subnets.is_empty() && network.kind == NetworkKind::Vip {
+        true => format!(
+            "the instance group `{}` needs `static_ips` on the vip network `{}`",
+            group.name, used.name
+        ),
+        false => format!(
+            "the network `{}` has no address left{zone} for the instance group `{}`",
+            used.name, group.name
+        ),
+    };
+    Diagnostic::error("network", message).at(&used.name.origin).note_at("the network", &network.name.origin)
 }

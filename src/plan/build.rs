@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::addresses::Addresses;
+use super::addresses::{Addresses, Networks};
 use super::context::{self, Naming, Site};
 use super::dns::{self, Ids};
 use super::links::{Linker, Resolution};
@@ -32,9 +32,12 @@ pub fn plan(inputs: &Inputs, findings: &Findings) -> Plan {
     let ignored = Findings::default();
     let deployments =
         || inputs.linked.iter().map(|other| (other, &ignored)).chain([(inputs.manifest, findings)]);
+    // A job's problems are reported when it is first read, so this deployment reads first.
+    let own = site(inputs.manifest, inputs, findings);
     let mut sites: Vec<Site> =
-        deployments().map(|(manifest, findings)| site(manifest, inputs, findings)).collect();
-    let mut addresses = Addresses::new(inputs.cloud);
+        inputs.linked.iter().map(|other| site(other, inputs, &ignored)).chain([own]).collect();
+    let networks = Networks::new(inputs.cloud);
+    let mut addresses = Addresses::new(&networks);
     for (site, (manifest, findings)) in sites.iter().zip(deployments()) {
         manifest
             .groups
@@ -49,13 +52,14 @@ pub fn plan(inputs: &Inputs, findings: &Findings) -> Plan {
             groups.for_each(|(group, placed)| addresses.assign(group, placed, findings));
         }
     }
-    let naming = Naming { ids: Arc::new(number(inputs.cloud, &sites)), addresses: &addresses };
+    let naming = Naming { ids: Arc::new(number(inputs.cloud, &sites)), networks: &networks };
     let own = &sites[inputs.linked.len()];
     let mut builder = Builder {
         inputs,
         own,
         naming: &naming,
         linker: Linker::new(&naming, own, &sites),
+        versions: versions(inputs),
         plan: Plan::default(),
         findings,
     };
@@ -102,6 +106,7 @@ fn site<'a>(manifest: &'a Manifest, inputs: &'a Inputs, findings: &Findings) -> 
     for name in manifest.groups.iter().map(|group| &group.name).chain(networks).chain([&manifest.name]) {
         findings.ok(dns::check_label(name));
     }
+    dns::check_distinct(manifest.groups.iter().map(|group| &group.name), findings);
     let members = roster::members(manifest, inputs.runtime, inputs.releases, findings);
     let place = |group: &crate::manifest::InstanceGroup| {
         placement::place(
@@ -145,6 +150,7 @@ struct Builder<'a> {
     own: &'a Site<'a>,
     naming: &'a Naming<'a>,
     linker: Linker<'a>,
+    versions: HashMap<&'a str, &'a str>,
     plan: Plan,
     findings: &'a Findings,
 }
@@ -152,9 +158,11 @@ struct Builder<'a> {
 impl<'a> Builder<'a> {
     fn groups(&mut self) {
         let Site { manifest, members, providers, placed } = self.own;
-        let mut rosters = vec![(Vec::new(), Vec::new()); manifest.groups.len()];
+        let mut rosters = vec![(Vec::new(), HashMap::<&str, Vec<_>>::default()); manifest.groups.len()];
         members.iter().for_each(|member| rosters[member.group].0.push(member));
-        providers.iter().for_each(|provider| rosters[provider.group].1.push(provider));
+        for provider in providers {
+            rosters[provider.group].1.entry(&provider.owner).or_default().push(provider);
+        }
         for ((group, placed), (members, providers)) in manifest.groups.iter().zip(placed).zip(rosters) {
             let disk = match &group.disk {
                 Disk::Megabytes(size) => Some(*size),
@@ -168,7 +176,7 @@ impl<'a> Builder<'a> {
             };
             let context = context::of_group(&manifest.name, &group.name, &members, disk);
             let job = |member: &&'a Member| {
-                let own = providers.iter().copied().filter(|provider| provider.owner == *member.entry.name);
+                let own = providers.get(member.entry.name.as_str()).into_iter().flatten().copied();
                 let links_json = providers::links_json(&manifest.name, own, &self.naming.ids);
                 self.job(member, context.clone(), links_json, !placed.is_empty())
             };
@@ -208,7 +216,7 @@ impl<'a> Builder<'a> {
         }
         let release = Node::map([
             ("name", entry.release.as_str().into()),
-            ("version", self.version(&entry.release).into()),
+            ("version", self.versions.get(entry.release.as_str()).copied().unwrap_or("latest").into()),
         ]);
         context.as_map_mut()?.insert("release".into(), release);
         Some(PlannedJob {
@@ -223,22 +231,13 @@ impl<'a> Builder<'a> {
             links_json,
         })
     }
+}
 
-    /// A tarball knows its version. A directory is taken to be the one that the manifest asks for.
-    fn version(&self, release: &str) -> &str {
-        let mut listed = self
-            .inputs
-            .manifest
-            .releases
-            .iter()
-            .chain(self.inputs.runtime.iter().flat_map(|config| &config.releases));
-        let asked =
-            listed.find(|listed| *listed.name == release).and_then(|listed| listed.version.as_deref());
-        self.inputs
-            .releases
-            .get(release)
-            .and_then(|release| release.version.as_ref())
-            .or(asked)
-            .map_or("latest", String::as_str)
-    }
+/// A tarball knows its version. A directory is taken to be the one that the manifest asks for.
+fn versions<'a>(inputs: &Inputs<'a>) -> HashMap<&'a str, &'a str> {
+    let listed =
+        inputs.manifest.releases.iter().chain(inputs.runtime.iter().flat_map(|config| &config.releases));
+    let asked =
+        listed.rev().filter_map(|listed| Some((listed.name.as_str(), listed.version.as_ref()?.as_str())));
+    asked.chain(inputs.releases.versions()).collect()
 }

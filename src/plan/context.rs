@@ -3,12 +3,12 @@
 use std::net::IpAddr;
 use std::sync::Arc;
 
-use super::addresses::Addresses;
+use super::addresses::Networks;
 use super::dns::{self, Form, GroupAddress, Ids};
 use super::placement::Placed;
 use super::roster::Member;
 use super::{Instance, providers::Provider};
-use crate::manifest::{InstanceGroup, Manifest, NetworkKind, NetworkUse};
+use crate::manifest::{InstanceGroup, JobEntry, Manifest, NetworkKind, NetworkUse};
 use crate::yaml::{Map, Node};
 
 /// One deployment, with its instances placed.
@@ -20,10 +20,17 @@ pub(super) struct Site<'a> {
     pub placed: Vec<Vec<Placed>>,
 }
 
+impl Site<'_> {
+    /// A job whose spec could not be had, and which may therefore provide any link.
+    pub fn unknown_job(&self) -> Option<&JobEntry> {
+        self.members.iter().find(|member| member.spec.is_none()).map(|member| member.entry)
+    }
+}
+
 /// Makes addresses and contexts, once everything has its place and its number.
 pub(super) struct Naming<'a> {
     pub ids: Arc<Ids>,
-    pub addresses: &'a Addresses<'a>,
+    pub networks: &'a Networks<'a>,
 }
 
 impl Naming<'_> {
@@ -60,7 +67,7 @@ impl Naming<'_> {
         use_dns: bool,
     ) -> Node {
         let Some(used) = group.networks.get(position) else { return Node::default() };
-        match use_dns || self.addresses.network(&used.name).kind == NetworkKind::Dynamic {
+        match use_dns || self.networks.get(&used.name).kind == NetworkKind::Dynamic {
             true => names.of_instance(&instance.id).into(),
             false => instance.ips[position].map(|ip| ip.to_string()).into(),
         }
@@ -71,11 +78,17 @@ impl Naming<'_> {
         let position = group.networks.iter().position(|used| *used.name == default).unwrap_or(0);
         let names = self.group_address(manifest, &group.name, default, None);
         let mut order: Vec<_> = group.networks.iter().enumerate().collect();
-        order.sort_by_key(|(_, used)| self.addresses.network(&used.name).kind == NetworkKind::Vip);
+        order.sort_by_key(|(_, used)| self.networks.get(&used.name).kind == NetworkKind::Vip);
+        // An addressable network that has no IP yet gives way to a gateway network listed after it.
+        let gateway = group.networks.iter().rposition(|used| used.default.contains(&"gateway"));
+        let sources = [Some(position), gateway.filter(|gateway| *gateway > position)];
+        let labels =
+            |used: &NetworkUse| [&group.name, &used.name, &manifest.name].map(|name| dns::label(name));
+        let labels: Vec<_> = group.networks.iter().map(|used| labels(used).join(".")).collect();
         let instance = |placed: &Placed| {
+            let ip = sources.iter().flatten().find_map(|&position| *placed.ips.get(position)?);
             let settings = |&(position, used): &(usize, &NetworkUse)| {
-                let labels = [&group.name, &used.name, &manifest.name].map(|name| dns::label(name)).join(".");
-                let record = format!("{}.{labels}.{}", placed.index, dns::DOMAIN);
+                let record = format!("{}.{}.{}", placed.index, labels[position], dns::DOMAIN);
                 (
                     used.name.as_str().to_owned(),
                     self.network_settings(used, placed.ips[position], placed.az.as_deref(), record),
@@ -97,7 +110,7 @@ impl Naming<'_> {
                         manifest.features.dns_addresses.unwrap_or(true),
                     ),
                 ),
-                ("ip", placed.ips.get(position).copied().flatten().map(|ip| ip.to_string()).into()),
+                ("ip", ip.map(|ip| ip.to_string()).into()),
             ]);
             Instance { index: placed.index, id: placed.id.clone(), context }
         };
@@ -113,11 +126,8 @@ impl Naming<'_> {
         az: Option<&str>,
         record: String,
     ) -> Node {
-        let network = self.addresses.network(&used.name);
-        let holding = network
-            .subnets
-            .iter()
-            .find(|subnet| subnet.range.zip(ip).is_some_and(|(range, ip)| range.contains(&ip)));
+        let network = self.networks.get(&used.name);
+        let holding = ip.and_then(|ip| network.subnet_of(ip));
         let subnet = holding.or_else(|| network.subnets.iter().find(|subnet| subnet.serves(az)));
         let text = |ip: IpAddr| Node::from(ip.to_string());
         // The agent reports these once the VM exists; until then the director says this.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Findings, Result};
 use crate::source::Name;
 
 pub(super) const DOMAIN: &str = "bosh";
@@ -124,4 +124,17 @@ pub(super) fn check_label(name: &Name) -> Result<()> {
         return Err(Diagnostic::error("manifest", message).at(&name.origin));
     }
     Ok(())
+}
+
+/// Instance groups whose names differ must also differ in DNS.
+pub(super) fn check_distinct<'a>(groups: impl Iterator<Item = &'a Name>, findings: &Findings) {
+    let mut seen = HashMap::<String, &Name>::default();
+    for name in groups {
+        if let Some(other) = seen.insert(label(name), name).filter(|other| ***other != **name) {
+            let message =
+                format!("the instance groups `{other}` and `{name}` are both `{}` in DNS names", label(name));
+            let error = Diagnostic::error("duplicate-name", message);
+            findings.push(error.at(&name.origin).note_at("the other", &other.origin));
+        }
+    }
 }

@@ -65,7 +65,7 @@ impl<'a> Linker<'a> {
             sites,
             providers,
             made: HashMap::default(),
-            complete: own.members.iter().all(|member| member.spec.is_some()),
+            complete: own.unknown_job().is_none(),
         }
     }
 
@@ -192,6 +192,16 @@ impl<'a> Linker<'a> {
         };
         match candidates.as_slice() {
             [only] => Ok(Some((site, *only))),
+            [] if let Some(unknown) = request.deployment.and_then(|_| site.unknown_job()) => {
+                let (deployment, release) = (&site.manifest.name, &unknown.release);
+                let message = format!(
+                    "{subject} comes from the deployment `{deployment}`, whose job `{}` is not known",
+                    unknown.name
+                );
+                Err(Diagnostic::error("linked-deployment", message)
+                    .at(origin)
+                    .help(format!("give its release with --release {release}=PATH")))
+            }
             [] if link.optional && request.name.is_none() => Ok(None),
             [] => {
                 let named = request.name.map(|name| format!(" named `{name}`")).unwrap_or_default();
@@ -247,7 +257,7 @@ impl<'a> Linker<'a> {
         }
         let placed = &site.placed[provider.group];
         let waits_for_ip = |used: &crate::manifest::NetworkUse| {
-            used.static_ips.is_none() && self.naming.addresses.network(&used.name).kind == NetworkKind::Manual
+            used.static_ips.is_none() && self.naming.networks.get(&used.name).kind == NetworkKind::Manual
         };
         if group.errand && !placed.is_empty() && group.networks.iter().any(waits_for_ip) {
             return Err(format!(

@@ -11,6 +11,7 @@ mod properties;
 mod providers;
 mod roster;
 mod schema;
+mod static_ips;
 
 pub use build::{Inputs, plan};
 pub use dns::{GroupAddress, Query};

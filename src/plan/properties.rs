@@ -43,7 +43,7 @@ pub(super) fn of_job(job: &Job, given: &Node, findings: &Findings) -> Node {
 pub(super) fn of_link(provided: &Provided, job: &Job, given: &Node, findings: &Findings) -> Node {
     let mut properties = Node::from(Map::default());
     for name in &provided.properties {
-        let declared = || job.properties.iter().find(|property| *property.name == **name);
+        let declared = || job.property(name);
         match given.dig(name).cloned().or_else(|| Some(declared()?.default.clone().unwrap_or_default())) {
             Some(value) => set(&mut properties, name, value),
             None => {

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use foldhash::HashMap;
+
 use super::properties;
 use crate::diagnostic::{Diagnostic, Findings};
 use crate::manifest::{JobEntry, Manifest, RuntimeConfig};
@@ -26,30 +28,33 @@ pub(super) fn members<'a>(
     findings: &Findings,
 ) -> Vec<Member<'a>> {
     let mut members = Vec::new();
-    let mut jobs: Vec<Vec<&JobEntry>> = vec![Vec::new(); manifest.groups.len()];
-    let mut add =
-        |jobs: &mut Vec<&'a JobEntry>, group: usize, entry: &'a JobEntry, shared: &Node, from_addon| {
-            if let Some(first) = jobs.iter().find(|job| *job.name == *entry.name) {
-                let message = format!(
-                    "the job `{}` is on the instance group `{}` twice",
-                    entry.name, manifest.groups[group].name
-                );
-                return findings.push(
-                    Diagnostic::error("duplicate-name", message)
-                        .at(&entry.name.origin)
-                        .note_at("first here", &first.name.origin),
-                );
-            }
-            jobs.push(entry);
-            let spec = releases.get(&entry.release).and_then(|release| release.job(&entry.name, findings));
-            members.push(Member {
-                group,
-                entry,
-                spec,
-                given: entry.properties.as_ref().unwrap_or(shared).clone(),
-                from_addon,
-            });
-        };
+    let mut jobs = vec![HashMap::default(); manifest.groups.len()];
+    let mut add = |jobs: &mut HashMap<&'a str, &'a JobEntry>,
+                   group: usize,
+                   entry: &'a JobEntry,
+                   shared: &Node,
+                   from_addon| {
+        if let Some(first) = jobs.get(entry.name.as_str()) {
+            let message = format!(
+                "the job `{}` is on the instance group `{}` twice",
+                entry.name, manifest.groups[group].name
+            );
+            return findings.push(
+                Diagnostic::error("duplicate-name", message)
+                    .at(&entry.name.origin)
+                    .note_at("first here", &first.name.origin),
+            );
+        }
+        jobs.insert(&entry.name, entry);
+        let spec = releases.get(&entry.release).and_then(|release| release.job(&entry.name, findings));
+        members.push(Member {
+            group,
+            entry,
+            spec,
+            given: entry.properties.as_ref().unwrap_or(shared).clone(),
+            from_addon,
+        });
+    };
     for (position, group) in manifest.groups.iter().enumerate() {
         let shared = if group.properties.is_null() {
             manifest.properties.clone()

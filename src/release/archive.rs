@@ -1,11 +1,12 @@
 //! Reads the jobs of a release tarball into memory. Packages are passed over, and nothing is unpacked.
 
+use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 
 use camino::Utf8Path;
-use flate2::bufread::MultiGzDecoder;
+use flate2::bufread::GzDecoder;
 
 use super::contents::{Contents, confined};
 use crate::diagnostic::{Diagnostic, Result};
@@ -13,56 +14,91 @@ use crate::source::Role;
 use crate::yaml::{self, Node};
 use crate::{files, limits};
 
-/// Packages are passed over without limit on their real size, but gzip gives real files nothing
-/// like this ratio, and a bomb would otherwise take minutes.
+/// Packages may have any size, but gzip gives real ones nothing like this ratio, and a bomb would
+/// otherwise take minutes. A tarball may always expand to the floor.
 const MOST_COMPRESSION: u64 = 100;
+const EXPANSION_FLOOR: u64 = 1 << 30;
+/// Bytes that are no file's: for each entry, and to spare. The tar library holds a long name in memory.
+const HEADER_BYTES: u64 = 2048;
+const SPARE_BYTES: u64 = 16 << 20;
+const NAME_BYTES: usize = 1024;
 
 /// The release's files and its `release.MF`.
 pub(super) fn read(path: &Utf8Path) -> Result<(Contents, Node)> {
     let mut reader = Reader { path, files: BTreeMap::new(), entries: 0, bytes: 0 };
     let file = File::open(path).map_err(|error| reader.broken(&error))?;
-    let allowed = file.metadata().map_or(0, |metadata| metadata.len()).saturating_mul(MOST_COMPRESSION)
-        + limits::RELEASE_BYTES as u64;
-    let mut archive = open(BufReader::with_capacity(1 << 16, file)).map_err(|error| reader.broken(&error))?;
+    let size = file.metadata().map_or(0, |metadata| metadata.len());
+    let allowed = size.saturating_mul(MOST_COMPRESSION).max(EXPANSION_FLOOR);
+    let (credit, job_credit) = (Cell::new(SPARE_BYTES), Cell::new(SPARE_BYTES));
+    let mut archive =
+        open(BufReader::with_capacity(1 << 16, file), &credit).map_err(|error| reader.broken(&error))?;
     let (mut manifest, mut seen, mut passed) = (None::<Node>, BTreeSet::new(), 0_u64);
+    let mut awaited = BTreeSet::new();
     for entry in archive.entries().map_err(|error| reader.broken(&error))? {
         let mut entry = entry.map_err(|error| reader.broken(&error))?;
         passed = passed.saturating_add(entry.size());
         if passed > allowed {
-            return Err(limits::exceeded(
-                format!("what {path} expands to"),
-                MOST_COMPRESSION as usize,
-                "times its size",
-            ));
+            let what = format!("what {path} expands to");
+            return Err(limits::exceeded(what, MOST_COMPRESSION as usize, "times its size"));
         }
-        let Some(name) = reader.name(&entry)? else { continue };
+        let Some(name) = reader.admit(&entry, &credit)? else { continue };
         if name == "release.MF" {
             let bytes = reader.take(&name, &mut entry)?;
-            manifest = Some(yaml::parse(&files::text(&format!("{path}/{name}"), Role::Spec, bytes)?)?);
-        } else if let Some(job) = name.strip_prefix("jobs/").and_then(|name| name.strip_suffix(".tgz")) {
-            reader.job(job, &mut entry)?;
+            let document = yaml::parse(&files::text(&format!("{path}/{name}"), Role::Spec, bytes)?)?;
+            let listed = document.get("jobs").map_or(&[][..], Node::items);
+            let listed = listed.iter().filter_map(|job| job.get("name")?.text());
+            awaited = listed.filter(|job| !seen.contains(*job)).map(str::to_owned).collect();
+            manifest = Some(document);
+        } else if let Some(job) = job_name(&name) {
+            reader.job(job, &mut entry, &job_credit)?;
+            awaited.remove(job);
             seen.insert(job.to_owned());
         } else if name.starts_with("templates/") {
             let bytes = reader.take(&name, &mut entry)?;
             reader.files.insert(name, bytes);
-        }
-        // The packages that follow are most of the file.
-        let listed = manifest.as_ref().and_then(|manifest| manifest.get("jobs")).map(Node::items);
-        if listed.is_some_and(|jobs| {
-            jobs.len() <= seen.len()
-                && jobs.iter().filter_map(|job| job.get("name")?.text()).all(|name| seen.contains(name))
-        }) {
+        } else if is_package(&name) && manifest.is_some() && awaited.is_empty() {
+            // Packages are most of the file.
             break;
         }
     }
     let manifest = manifest.ok_or_else(|| reader.broken(&"it has no release.MF"))?;
-    Ok((Contents::memory(path, reader.files), manifest))
+    match awaited.first() {
+        Some(job) => Err(reader.broken(&format!("it lacks jobs/{job}.tgz, which its release.MF lists"))),
+        None => Ok((Contents::memory(path, reader.files), manifest)),
+    }
+}
+
+/// macOS's tar adds a `._NAME` beside each file.
+fn job_name(entry: &str) -> Option<&str> {
+    entry.strip_prefix("jobs/")?.strip_suffix(".tgz").filter(|job| !job.starts_with('.'))
+}
+
+fn is_package(entry: &str) -> bool {
+    entry.starts_with("packages/") || entry.starts_with("compiled_packages/")
 }
 
 /// With `no_compression` a release's tars are plain, whatever their names say.
-fn open<'a>(mut stream: impl BufRead + 'a) -> io::Result<tar::Archive<Box<dyn Read + 'a>>> {
+fn open<'a>(mut stream: impl BufRead + 'a, credit: &'a Cell<u64>) -> io::Result<tar::Archive<Metered<'a>>> {
     let gzipped = stream.fill_buf()?.starts_with(&[0x1f, 0x8b]);
-    Ok(tar::Archive::new(if gzipped { Box::new(MultiGzDecoder::new(stream)) } else { Box::new(stream) }))
+    let stream: Box<dyn Read> = if gzipped { Box::new(GzDecoder::new(stream)) } else { Box::new(stream) };
+    Ok(tar::Archive::new(Metered { stream, credit }))
+}
+
+/// A stream that gives no more bytes than the entries admitted so far account for.
+struct Metered<'a> {
+    stream: Box<dyn Read + 'a>,
+    credit: &'a Cell<u64>,
+}
+
+impl Read for Metered<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.stream.read(buffer)?;
+        let left = self.credit.get().checked_sub(count as u64).ok_or_else(|| {
+            io::Error::other(limits::exceeded("what lies between its files", SPARE_BYTES as usize, "bytes"))
+        })?;
+        self.credit.set(left);
+        Ok(count)
+    }
 }
 
 struct Reader<'a> {
@@ -73,28 +109,34 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn job(&mut self, job: &str, stream: impl Read) -> Result<()> {
-        let mut archive = open(BufReader::new(stream)).map_err(|error| self.broken(&error))?;
+    fn job(&mut self, job: &str, stream: impl Read, credit: &Cell<u64>) -> Result<()> {
+        let mut archive = open(BufReader::new(stream), credit).map_err(|error| self.broken(&error))?;
         for entry in archive.entries().map_err(|error| self.broken(&error))? {
             let mut entry = entry.map_err(|error| self.broken(&error))?;
-            let name = self.name(&entry)?;
+            let name = self.admit(&entry, credit)?;
             let bytes = self.take(name.as_deref().unwrap_or(job), &mut entry)?;
             if let Some(name) = name {
                 self.files
                     .insert(format!("jobs/{job}/{}", if name == "job.MF" { "spec" } else { &name }), bytes);
             }
         }
-        Ok(())
+        // gzip's checksum comes last, after tar's padding of up to a record.
+        credit.set(credit.get() + 5 * HEADER_BYTES);
+        io::copy(&mut archive.into_inner(), &mut io::sink()).map(drop).map_err(|error| self.broken(&error))
     }
 
-    /// The path of a regular file. Links are not followed.
-    fn name(&mut self, entry: &tar::Entry<impl Read>) -> Result<Option<String>> {
+    /// Lets the entry be read, and gives its path if it is a regular file. Links are not followed.
+    fn admit(&mut self, entry: &tar::Entry<impl Read>, credit: &Cell<u64>) -> Result<Option<String>> {
         self.entries += 1;
         if self.entries > limits::ARCHIVE_ENTRIES {
             return Err(limits::exceeded(self.path, limits::ARCHIVE_ENTRIES, "entries"));
         }
-        if !entry.header().entry_type().is_file() {
+        let size = if entry.header().entry_type().is_file() { Some(entry.size()) } else { None };
+        credit.set(credit.get().saturating_add(size.unwrap_or(0)).saturating_add(HEADER_BYTES));
+        if size.is_none() {
             return Ok(None);
+        } else if entry.path_bytes().len() > NAME_BYTES {
+            return Err(limits::exceeded(format!("a name in {}", self.path), NAME_BYTES, "bytes"));
         }
         let name = String::from_utf8_lossy(&entry.path_bytes()).into_owned();
         let unsafe_path = || {

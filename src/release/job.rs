@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use foldhash::HashMap;
+
 use crate::source::{Name, Source};
 use crate::yaml::Node;
 
@@ -9,6 +11,8 @@ pub struct Job {
     pub name: Name,
     /// In the spec's order.
     pub properties: Vec<Property>,
+    /// The position of each property, by name.
+    pub(super) positions: HashMap<String, usize>,
     pub provides: Vec<Provided>,
     pub consumes: Vec<Consumed>,
     /// `monit` first, then the spec's order, which is the order that the director runs them in.
@@ -19,6 +23,12 @@ pub struct Job {
     pub process: Option<Node>,
     /// The files of the release's own `templates/`, by their names below it, for Jinja to import.
     pub macros: Arc<[(String, Arc<Source>)]>,
+}
+
+impl Job {
+    pub fn property(&self, name: &str) -> Option<&Property> {
+        self.properties.get(*self.positions.get(name)?)
+    }
 }
 
 pub struct Property {

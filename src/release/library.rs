@@ -7,7 +7,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use rayon::prelude::*;
 
 use super::contents::Contents;
-use super::{Job, archive, spec};
+use super::{Job, archive, spec, version};
 use crate::diagnostic::{Diagnostic, Findings, Result, list};
 use crate::source::{Name, Role, Source};
 use crate::yaml::{self, Node};
@@ -67,7 +67,7 @@ impl Release {
             return Err(Diagnostic::io("read the release", path, &"it has no `jobs` directory"));
         }
         let jobs = contents
-            .list("jobs")
+            .list("jobs")?
             .into_keys()
             .filter(|name| !name.starts_with('.'))
             .map(|name| (name, OnceLock::new()));
@@ -98,8 +98,11 @@ impl Release {
 
     fn macros_below(&self, directory: &str, findings: &Findings) -> Vec<(String, Arc<Source>)> {
         let mut macros = Vec::new();
-        for (name, is_directory) in
-            self.contents.list(directory).into_iter().filter(|(name, _)| !name.starts_with('.'))
+        for (name, is_directory) in findings
+            .ok(self.contents.list(directory))
+            .into_iter()
+            .flatten()
+            .filter(|(name, _)| !name.starts_with('.'))
         {
             let path = format!("{directory}/{name}");
             if is_directory && path.matches('/').count() < limits::DEPTH {
@@ -158,9 +161,23 @@ impl Releases {
                         findings.ok(choose(found, name, version))?
                     },
                 );
+            if let Some((release, asked)) = chosen.zip(version)
+                && let Some(actual) =
+                    release.version.as_ref().filter(|actual| !version::satisfies(actual, asked))
+            {
+                let path = &release.contents.path;
+                let message =
+                    format!("the release `{name}` should be version {asked}, but {path} is {actual}");
+                findings.push(Diagnostic::warning("release-version", message).at(&asked.origin));
+            }
             releases.extend(chosen.map(|release| (name.value.clone(), release.clone())));
         }
         Self(releases)
+    }
+
+    /// The name and version of each tarball.
+    pub(crate) fn versions(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.0.iter().filter_map(|(name, release)| Some((name.as_str(), release.version.as_deref()?)))
     }
 
     pub fn get(&self, name: &str) -> Option<&Release> {
@@ -196,9 +213,11 @@ fn choose<'a>(
     version: Option<&Name>,
 ) -> Result<Option<&'a Arc<Release>>> {
     let named: Vec<_> = found.iter().filter(|release| release.goes_by(name)).collect();
-    let exact = named.iter().find(|release| {
-        release.version.is_some() && release.version.as_ref() == version.map(|version| &version.value)
+    let fitting = named.iter().filter_map(|release| {
+        let actual = release.version.as_deref()?;
+        version::satisfies(actual, version?).then(|| (version::order(actual), release))
     });
+    let exact = fitting.max_by(|(a, _), (b, _)| a.cmp(b)).map(|(_, release)| release);
     match (exact, named.as_slice()) {
         (Some(&release), _) | (None, &[release]) => Ok(Some(release)),
         (None, []) => Ok(None),

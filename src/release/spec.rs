@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::contents::{Contents, confined};
-use super::{Consumed, Engine, Job, Property, Provided, Template};
+use super::{Consumed, Engine, Job, Property, Provided, Template, report_duplicates};
 use crate::diagnostic::{Diagnostic, Findings, Result};
 use crate::source::{Name, Role, Source};
 use crate::yaml::{self, Fields, Node};
@@ -44,11 +44,20 @@ pub(super) fn read(
             findings.ok(load(contents.name(&monit), "monit".into(), "monit".into(), bytes, jinja))?,
         );
     }
+    let properties: Vec<_> =
+        fields.map("properties").into_iter().flat_map(Node::entries).map(property).collect();
+    let provides: Vec<_> =
+        fields.list("provides").iter().filter_map(|node| Provided::read(node, findings)).collect();
+    let consumes: Vec<_> =
+        fields.list("consumes").iter().filter_map(|node| consumed(node, findings)).collect();
+    report_duplicates("provided link", provides.iter().map(|link| &link.name), findings);
+    report_duplicates("consumed link", consumes.iter().map(|link| &link.name), findings);
     Some(Job {
         name: declared,
-        properties: fields.map("properties").into_iter().flat_map(Node::entries).map(property).collect(),
-        provides: fields.list("provides").iter().filter_map(|node| Provided::read(node, findings)).collect(),
-        consumes: fields.list("consumes").iter().filter_map(|node| consumed(node, findings)).collect(),
+        positions: properties.iter().map(|property| property.name.value.clone()).zip(0..).collect(),
+        properties,
+        provides,
+        consumes,
         templates,
         schema: findings.ok(file("properties_schema.json", Role::Other))?,
         process,
@@ -107,7 +116,7 @@ fn template(contents: &Contents, job: &str, source: &Node, destination: &Node) -
     let bytes = contents.bytes(&file).map_err(|error| error.at(&name.origin))?.ok_or_else(|| {
         Diagnostic::error("job-spec", format!("the template {} does not exist", contents.name(&file)))
             .at(&name.origin)
-            .suggest(&name, contents.list(&format!("jobs/{job}/templates")).keys())
+            .suggest(&name, contents.list(&format!("jobs/{job}/templates")).unwrap_or_default().keys())
     })?;
     // A file that keeps its `.j2` is meant for some other program's Jinja.
     let jinja = name.ends_with(".j2") && !path.ends_with(".j2");
