@@ -6,7 +6,9 @@ mod confinement;
 mod failures;
 mod interpreter;
 mod libraries;
+mod plan;
 mod project;
+mod recorded;
 mod reuse;
 #[path = "../support/mod.rs"]
 mod support;
