@@ -16,9 +16,11 @@ pub enum Reach {
     Process,
 }
 
+const TAG: &str = r"(?s)<%% | <%\#.*?%> | <%[=-]? (?:%%>|.)*? %>";
+const GLOBAL: &str = r"\$[A-Za-z_]\w*";
 const CONTEXT: &str = r"@(?:name|index|spec|properties|raw_properties|links)\b | \.freeze\b";
 
-/// Global variables of the template's own, and libraries, are noticed by the worker.
+/// The worker itself notices a library, and undoes a global variable of the template's own.
 const PROCESS: &str = r"
       @@\w
     | \$(?: [,;/\\<>0] | -\w | std(?:in|out|err) | VERBOSE | DEBUG | PROGRAM_NAME ) \s* (?:\|\|)?=
@@ -39,9 +41,16 @@ const PROCESS: &str = r"
     | \b[A-Z]\w* (?: \.\w+ | ::\w+ )* \. (?: \w+! | attr_\w+ )
 ";
 
-pub fn reach(source: &[u8]) -> Reach {
-    static PATTERNS: LazyLock<[Regex; 3]> = LazyLock::new(|| {
-        [r"(?s)<%% | <%\#.*?%> | <%[=-]? (?:%%>|.)*? %>", PROCESS, CONTEXT].map(|pattern| {
+/// What a template's code gives away.
+pub struct Survey {
+    pub reach: Reach,
+    /// The global variables that it names, separated by spaces.
+    pub globals: Vec<u8>,
+}
+
+pub fn survey(source: &[u8]) -> Survey {
+    static PATTERNS: LazyLock<[Regex; 4]> = LazyLock::new(|| {
+        [TAG, PROCESS, CONTEXT, GLOBAL].map(|pattern| {
             let mut builder = RegexBuilder::new(pattern);
             builder
                 .unicode(false)
@@ -51,15 +60,19 @@ pub fn reach(source: &[u8]) -> Reach {
                 .expect("the pattern is valid")
         })
     });
-    let [tags, process, context] = &*PATTERNS;
+    let [tags, process, context, global] = &*PATTERNS;
     let code = tags.find_iter(source).map(|tag| &tag.as_bytes()[2..]).filter(|code| !code.starts_with(b"#"));
     let code = code.map(|code| code.strip_prefix(b"-").unwrap_or(code)).collect::<Vec<_>>().join(&b'\n');
-    if process.is_match(&code) {
+    let reach = if process.is_match(&code) {
         Reach::Process
     } else if context.is_match(&code) {
         Reach::Context
     } else {
         Reach::Api
+    };
+    Survey {
+        reach,
+        globals: global.find_iter(&code).map(|name| name.as_bytes()).collect::<Vec<_>>().join(&b' '),
     }
 }
 
@@ -76,7 +89,7 @@ mod tests {
             "<% raise 'must include a CA' if Foo::BAR == JSON.parse(x)['a'] %>",
             "<%= spec.networks.send(name).ip %><% list.prepend('a') %>",
         ] {
-            assert_eq!(reach(source.as_bytes()), Reach::Api, "{source}");
+            assert_eq!(survey(source.as_bytes()).reach, Reach::Api, "{source}");
         }
     }
 
@@ -85,7 +98,7 @@ mod tests {
         for code in
             ["class ::Hash; end", "def JSON.x; end", "ENV['A'] = 'b'", "$, = '-'", "Object.include Mine"]
         {
-            assert_eq!(reach(format!("<% {code} %>").as_bytes()), Reach::Process, "{code}");
+            assert_eq!(survey(format!("<% {code} %>").as_bytes()).reach, Reach::Process, "{code}");
         }
     }
 }

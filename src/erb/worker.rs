@@ -13,7 +13,7 @@ use super::failure::{Cause, Failure};
 use super::inputs::{JobInputs, Script};
 use super::json;
 use super::memo::{Address, Evaluation, Left};
-use super::reach::{Reach, reach};
+use super::reach::{Reach, survey};
 use super::stopwatch::{LIMIT, Stopwatch};
 
 /// How long a worker that is out of time has to say where it is.
@@ -105,13 +105,15 @@ impl Worker {
     fn request(&mut self, script: &Script, mode: Mode) {
         let id = format!("{:?}", script.id);
         let reach = *self.templates.entry(script.id).or_insert_with(|| {
+            let survey = survey(&script.template.bytes);
             self.channel.send(&[
                 b"template",
                 id.as_bytes(),
                 script.filename.as_bytes(),
                 &script.template.bytes,
+                &survey.globals,
             ]);
-            reach(&script.template.bytes)
+            survey.reach
         });
         self.channel.send(&[
             b"run",

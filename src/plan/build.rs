@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::addresses::{Addresses, Networks};
 use super::context::{self, Naming, Site};
@@ -32,6 +32,7 @@ pub fn plan(inputs: &Inputs, findings: &Findings) -> Plan {
     let ignored = Findings::default();
     let deployments =
         || inputs.linked.iter().map(|other| (other, &ignored)).chain([(inputs.manifest, findings)]);
+    check_live(inputs, findings);
     // A job's problems are reported when it is first read, so this deployment reads first.
     let own = site(inputs.manifest, inputs, findings);
     let mut sites: Vec<Site> =
@@ -73,13 +74,29 @@ pub fn plan(inputs: &Inputs, findings: &Findings) -> Plan {
     Plan { deployment: inputs.manifest.name.value.clone(), absent_releases, ..builder.plan }
 }
 
+/// A row that names no deployment is of the one being planned.
+fn belongs(row: &LiveInstance, manifest: &Manifest, inputs: &Inputs) -> bool {
+    *row.deployment.as_ref().unwrap_or(&inputs.manifest.name) == *manifest.name
+}
+
+/// Live instances that pin nothing are surely another deployment's.
+fn check_live(inputs: &Inputs, findings: &Findings) {
+    let pins = |manifest: &Manifest| {
+        let groups: HashSet<&str> = manifest.groups.iter().map(|group| group.name.as_str()).collect();
+        inputs.live.iter().any(|row| belongs(row, manifest, inputs) && groups.contains(row.group.as_str()))
+    };
+    if let Some(row) =
+        inputs.live.first().filter(|_| !inputs.linked.iter().chain([inputs.manifest]).any(pins))
+    {
+        let message =
+            format!("none of the live instances belongs to the deployment `{}`", inputs.manifest.name);
+        findings.push(Diagnostic::error("manifest", message).at(&row.origin));
+    }
+}
+
 fn site<'a>(manifest: &'a Manifest, inputs: &'a Inputs, findings: &Findings) -> Site<'a> {
     let mut live = HashMap::<&str, Vec<&LiveInstance>>::default();
-    for row in inputs
-        .live
-        .iter()
-        .filter(|row| row.deployment.as_ref().unwrap_or(&inputs.manifest.name) == &*manifest.name)
-    {
+    for row in inputs.live.iter().filter(|row| belongs(row, manifest, inputs)) {
         live.entry(&row.group).or_default().push(row);
     }
     for rows in live.values_mut() {
@@ -88,19 +105,6 @@ fn site<'a>(manifest: &'a Manifest, inputs: &'a Inputs, findings: &Findings) -> 
             let message = format!("the live instance {}/{} is listed twice", pair[1].group, pair[1].index);
             findings.push(Diagnostic::error("duplicate-name", message).at(&pair[1].origin));
         }
-    }
-    if let Some(row) = inputs
-        .live
-        .first()
-        .filter(|_| !manifest.groups.iter().any(|group| live.contains_key(group.name.as_str())))
-    {
-        findings.push(
-            Diagnostic::error(
-                "manifest",
-                format!("none of the live instances belongs to the deployment `{}`", manifest.name),
-            )
-            .at(&row.origin),
-        );
     }
     let networks = manifest.groups.iter().flat_map(|group| &group.networks).map(|used| &used.name);
     for name in manifest.groups.iter().map(|group| &group.name).chain(networks).chain([&manifest.name]) {

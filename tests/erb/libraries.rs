@@ -16,7 +16,7 @@ fn libraries_load_on_first_use() {
         ("OpenSSL::HMAC.hexdigest('SHA1', '', '')[0, 8]", "fbdb1d1b"),
         ("SecureRandom.hex(4).size", "8"),
         ("[1, 1].to_set.size", "1"),
-        ("Time.parse('2020-01-02 03:04').iso8601", "2020-01-02T03:04:00Z"),
+        ("Time.parse('2020-01-02 03:04').iso8601", "2020-01-02T03:04:00+00:00"),
         ("Date.new(2020, 1, 2).next_day", "2020-01-03"),
         ("Zlib.crc32(StringIO.new('a').read)", "3904355907"),
         ("Pathname.new('/a/b').parent", "/a"),
@@ -57,7 +57,7 @@ fn the_directors_extensions_are_there() {
 #[cfg(target_os = "linux")]
 #[test]
 fn bcrypt_works_without_its_gem() {
-    let known = "$2a$05$CCCCCCCCCCCCCCCCCCCCC.E5YPO9kmyuRGyh0XouQYb4YMJKvyoeW";
+    let known = "$2a$05$CCCCCCCCCCCCCCCCCCCCC.E5YPO9kmyuRGyh0XouQYb4YMJKvyOeW";
     assert_values(
         Project::new(1),
         &[

@@ -29,7 +29,7 @@ fn instance_data_is_seen_however_it_is_reached() {
     ];
     let job =
         |project: Project, (number, way)| project.job(&format!("job{number}"), &[format!("<%= {way} %>")]);
-    let project = ways.iter().enumerate().fold(Project::new(3), job).render();
+    let project = ways.iter().enumerate().fold(Project::new(3).properties("{tree: {}}"), job).render();
     for (number, way) in ways.iter().enumerate() {
         assert_eq!(project.files(&format!("job{number}")), ["0", "1", "2"], "{way}");
     }

@@ -55,6 +55,12 @@ module Jobsmith
       }
     }.dup
 
+    # Resolv reads the host's configuration as it loads, if there is one.
+    module NoHostConfiguration
+      def exist?(path) = path != "/etc/resolv.conf" && super
+    end
+    File.singleton_class.prepend(NoHostConfiguration)
+
     @depth = 0
     @substitutes = {}
 

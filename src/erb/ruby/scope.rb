@@ -28,6 +28,7 @@ module Jobsmith
       @job = job
       @instance = Document.new(spec_json)
       @definitions = 0
+      @globals = []
       renew
       Scope.current = self
     end
@@ -44,8 +45,9 @@ module Jobsmith
       @wanted = [*@wanted, *VARIABLES.select { |name| !source || source.include?(name.name) }].uniq
     end
 
-    # Begins a template.
-    def prepare
+    # Begins a template, which may set these global variables.
+    def prepare(globals)
+      @globals |= globals
       @wanted&.each do |name|
         next if @exposed.key?(name)
 
@@ -58,7 +60,7 @@ module Jobsmith
     def settle
       carried = @carrying
       review_changes
-      @carrying = @dirty || @extended || @wanted || !@context.instance_variables.empty? || !constants.empty?
+      @carrying = @dirty || @extended || @wanted || variables? || !constants.empty?
       Trace.forget unless @carrying
       methods = DEFINED[@definitions..]
       @definitions = DEFINED.size
@@ -69,10 +71,15 @@ module Jobsmith
       @job.reset if @dirty || @wanted
       DEFINED.map(&:first).uniq.each { |name| Context.remove_method(name) }
       DEFINED.clear
+      @globals.each { |name| TOPLEVEL_BINDING.eval("#{name} = nil") }
       constants.each { |name| Context.send(:remove_const, name) }
     end
 
     private
+
+    def variables?
+      !@context.instance_variables.empty? || @globals.any? { |name| !TOPLEVEL_BINDING.eval(name).nil? }
+    end
 
     def constants = Context.constants(false) - CONSTANTS
 

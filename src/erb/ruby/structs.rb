@@ -37,7 +37,7 @@ module Jobsmith
 
       private
 
-      def respond_to_missing?(name, _private) = !@table.nil? && @table.key?(name.name.chomp("=").to_sym)
+      def respond_to_missing?(name, _private) = !@table.nil? && @table.key?(name.to_s.chomp("=").to_sym)
     end
     OpenStruct.prepend(Reflection)
   end

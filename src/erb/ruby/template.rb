@@ -5,10 +5,12 @@ module Jobsmith
   class Template
     Api = Bosh::Common::Template
     TEXT_BYTES = 4096
+    RUBYS_GLOBALS = global_variables.map(&:name).freeze
 
-    attr_reader :source
+    attr_reader :source, :globals
 
-    def initialize(filename, source)
+    def initialize(filename, source, globals)
+      @globals = globals.split - RUBYS_GLOBALS
       @filename = filename
       @source = source
     end
@@ -43,7 +45,6 @@ module Jobsmith
     # can be given any `self`. `$~` would outlive each call.
     def compile
       code = ERB.new(@source, trim_mode: "-").src.b
-      globals = global_variables.size
       wrapped = code.sub(/\A(?:#.*\n)*/) { |pragmas| "#{pragmas}::Kernel.proc {|| ::Kernel.proc {|| $~ = nil; " }
       block = Context.new.get_binding.eval("#{wrapped}\n}}", @filename, 0)
       Module.new { define_method(:template, &block) }.instance_method(:template)
@@ -51,8 +52,6 @@ module Jobsmith
       # Without the blocks around it, the message points at the right line.
       RubyVM::InstructionSequence.compile(code, @filename, nil, 0)
       raise
-    ensure
-      Trace.spoiled = true if globals && global_variables.size != globals
     end
 
     def describe(error)

@@ -47,8 +47,8 @@ module Jobsmith
 
     def on_substitute(gem, source) = Libraries.substitute(gem, source)
 
-    def on_template(id, filename, source)
-      @templates[id] = Template.new(filename, source)
+    def on_template(id, *fields)
+      @templates[id] = Template.new(*fields)
     end
 
     def on_link(id, json)
@@ -72,7 +72,7 @@ module Jobsmith
       Trace.volatile = false
       Trace.spoiled = true if reach == "Process"
       @scope.expose(reach == "Context" ? @template.source.b : nil) unless reach == "Api"
-      @scope.prepare
+      @scope.prepare(@template.globals)
       report(*(mode == "Trace" ? @template.run { |line| @channel.write("line", line) } : @template.run))
     end
 
