@@ -9,8 +9,12 @@ use minijinja::{Error, ErrorKind, State, Value};
 
 use super::error::Missing;
 use super::to_value;
+use crate::limits;
 use crate::plan::{Instance, Link, PlannedJob, Query};
 use crate::yaml::Node;
+
+/// Looking a name up costs no fuel, so its length is bounded.
+const NAME_BYTES: usize = 1024;
 
 /// What is the same on every instance.
 #[derive(Debug)]
@@ -62,7 +66,10 @@ fn paths(name: &str, root: &str) -> Value {
 /// `none` is a fallback too, so an optional argument would not do.
 fn name_and_fallback(args: &[Value]) -> Result<(&str, Option<Value>), Error> {
     let (name, fallback) = args.split_at(args.len().min(1));
-    let (name,) = from_args(name)?;
+    let (name,): (&str,) = from_args(name)?;
+    if name.len() > NAME_BYTES {
+        return Err(limits::exceeded("a name", NAME_BYTES, "bytes").into());
+    }
     match fallback {
         [] => Ok((name, None)),
         [fallback] if !fallback.is_kwargs() => Ok((name, Some(fallback.clone()))),

@@ -1,5 +1,6 @@
 //! Runs Jinja templates.
 
+mod bounds;
 mod context;
 mod error;
 mod filters;
@@ -53,7 +54,14 @@ impl<'a> Templates<'a> {
         // Otherwise the text of an error depends on how jobsmith was built.
         environment.set_debug(true);
         environment.set_auto_reload(false);
-        environment.set_unknown_method_callback(minijinja_contrib::pycompat::unknown_method_callback);
+        environment.set_unknown_method_callback(|state, value, method, args| match method {
+            // Unlike the filter of this name, it pads to any width without paying for it.
+            "format" => {
+                Err(error::invalid("strings have no `format` method; use the `format` filter or `~`"))
+            }
+            _ => minijinja_contrib::pycompat::unknown_method_callback(state, value, method, args),
+        });
+        environment.add_filter(script::KEEP, bounds::keep);
         environment.set_formatter(format::print);
         filters::register(&mut environment);
 

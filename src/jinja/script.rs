@@ -15,6 +15,9 @@ use crate::source::{Origin, Source};
 /// The filter that each `{{ … }}` is made to end with.
 pub(super) const PLACE: &str = "_place";
 
+/// The filter that the value of each `set` is made to end with.
+pub(super) const KEEP: &str = "_keep";
+
 pub(super) fn syntax() -> SyntaxConfig {
     let mut syntax = SyntaxConfig::builder();
     syntax.keep_trailing_newline(true).trim_blocks(true).lstrip_blocks(true);
@@ -107,9 +110,11 @@ impl Outline {
             }
             let inside = |(token, _): &(Token, Span)| !matches!(token, Token::VariableEnd | Token::BlockEnd);
             let tag: Vec<_> = tokens.by_ref().take_while(inside).collect();
-            let (Some((_, first)), Some((_, last))) = (tag.first(), tag.last()) else { continue };
             if matches!(token, Token::BlockStart) {
                 outline.pieces.extend(statement(&tag));
+                if let Some((holder, value)) = assignment(&tag) {
+                    outline.wrap(value, start, format!("{KEEP}({holder})"));
+                }
                 continue;
             }
             let mut filters = tag.windows(2).filter_map(|pair| match pair {
@@ -118,10 +123,7 @@ impl Outline {
             });
             outline.pieces.push(Piece::Value { indented: filters.any(|name| name == "indent") });
             if !matches!(tag[..], [.., (Token::Pipe, _), (Token::Ident("safe"), _)]) {
-                let (open, close) = (start + first.start_offset as usize, start + last.end_offset as usize);
-                outline
-                    .edits
-                    .extend([(open..open, "(".into()), (close..close, format!(")|{PLACE}({values})"))]);
+                outline.wrap(&tag, start, format!("{PLACE}({values})"));
             }
             values += 1;
         }
@@ -130,6 +132,24 @@ impl Outline {
         outline.edits.retain(|(bytes, replacement)| !bytes.is_empty() || !replacement.is_empty());
         outline.edits.sort_by_key(|(bytes, _)| (bytes.start, bytes.end));
         outline
+    }
+
+    /// Passes an expression through a filter. Its spans count from `start`.
+    fn wrap(&mut self, expression: &[(Token, Span)], start: usize, filter: String) {
+        if let Some(((_, first), (_, last))) = expression.first().zip(expression.last()) {
+            let (open, close) = (start + first.start_offset as usize, start + last.end_offset as usize);
+            self.edits.extend([(open..open, "(".into()), (close..close, format!(")|{filter}"))]);
+        }
+    }
+}
+
+/// The value of a `set`, after the name of the namespace that it goes into, if any.
+fn assignment<'t, 's>(tag: &'t [(Token<'s>, Span)]) -> Option<(&'s str, &'t [(Token<'s>, Span)])> {
+    let value = &tag[tag.iter().position(|(token, _)| matches!(token, Token::Assign))? + 1..];
+    match tag {
+        [(Token::Ident("set"), _), (Token::Ident(holder), _), (Token::Dot, _), ..] => Some((holder, value)),
+        [(Token::Ident("set"), _), ..] => Some(("", value)),
+        _ => None,
     }
 }
 

@@ -33,6 +33,11 @@ pub(super) fn unspelled(value: &Value) -> Value {
     }
 }
 
+/// Whether the value is a part of an input, which has its own limits.
+pub(super) fn is_tree(value: &Value) -> bool {
+    value.downcast_object_ref::<Tree>().is_some()
+}
+
 fn arithmetic(number: &yaml::Number) -> Value {
     match number.as_i128() {
         Some(integer) => i64::try_from(integer).map_or_else(|_| integer.into(), Value::from),
