@@ -58,6 +58,8 @@ instance_groups:
     properties:
       k8s-args:
         allocate-node-cidrs: true
+        # Otherwise it exits when it starts before the API server is ready.
+        authentication-skip-lookup: true
         bind-address: 127.0.0.1
         cluster-cidr: 10.200.0.0/13
         profiling: false
