@@ -31,6 +31,7 @@ flags:
   discovery-srv: string
   discovery-srv-name: string
   election-timeout: uint = 1000
+  enable-grpc-gateway: bool
   enable-pprof: bool
   enable-v2: bool
   experimental-backend-bbolt-freelist-type: string = array

@@ -7,6 +7,7 @@ shared:
   - {of: tls-min-version, listed: tls-min-version}
   - {of: logging-format, one-of: text json, filled: true}
   - {of: log-flush-frequency, above: 0}
+  - {of: vmodule, pattern: '([^=,]+=\d+(,|$))*', means: "written pattern=N"}
   - {of: secure-port, min: 0, max: 65535}
   - {of: oom-score-adj, min: -1000, max: 1000}
   - {of: leader-elect-resource-lock, one-of: leases, when: "`leader-elect`"}
@@ -213,7 +214,14 @@ programs:
         serviceaccount serviceaccount-token statefulset storage-version-gc tokencleaner ttl ttl-after-finished
     - {of: cloud-provider, one-of: external, since: "1.31", means: "`external`, since no provider is built in any more"}
     - {of: cluster-cidr, type: cidr, dual-stack: true, when: "`allocate-node-cidrs`"}
-    - {of: cidr-allocator-type, one-of: RangeAllocator CloudAllocator IPAMFromCluster IPAMFromCloud, when: "`allocate-node-cidrs`"}
+    - {of: cidr-allocator-type, one-of: RangeAllocator CloudAllocator IPAMFromCluster IPAMFromCloud, when: "`allocate-node-cidrs`", until: "1.30"}
+    - {of: cidr-allocator-type, one-of: RangeAllocator, when: "`allocate-node-cidrs`", since: "1.31"}
+    - of: >-
+        concurrent-cron-job-syncs concurrent-daemonset-syncs concurrent-ephemeralvolume-syncs concurrent-job-syncs
+        concurrent-horizontal-pod-autoscaler-syncs concurrent-statefulset-syncs
+      min: 1
+    - {of: horizontal-pod-autoscaler-sync-period legacy-service-account-token-clean-up-period, above: 0}
+    - {of: kube-api-burst, min: 1, when: "`kube-api-qps` > 0"}
     - {of: attach-detach-reconcile-sync-period, min: 1}
     - {of: max-endpoints-per-slice mirroring-max-endpoints-per-subset, min: 1, max: 1000}
     - {of: concurrent-service-endpoint-syncs mirroring-concurrent-service-endpoint-syncs, min: 1, max: 50}
@@ -282,7 +290,7 @@ programs:
     values:
     - {of: percentageOfNodesToScore profiles.*.percentageOfNodesToScore, min: 0, max: 100}
     - {of: parallelism podInitialBackoffSeconds, min: 1}
-    - {of: kube-api-burst, min: 0}
+    - {of: clientConnection.burst, min: 0}
     - {of: profiles.*.schedulerName, unique: true}
     - {of: profiles.*.pluginConfig.*.args.scoringStrategy.type, one-of: LeastAllocated MostAllocated RequestedToCapacityRatio}
     - {of: profiles.*.pluginConfig.*.args.defaultingType, one-of: System List}
@@ -439,12 +447,12 @@ programs:
     - {of: healthz-port read-only-port, min: 0, max: 65535}
     - {of: image-gc-high-threshold image-gc-low-threshold, min: 0, max: 100}
     - {of: event-burst event-qps kube-api-burst kube-api-qps max-pods max-open-files pods-per-core registry-burst registry-qps, min: 0}
-    - {of: imageMaximumGCAge minimum-image-ttl-duration, min: 0}
+    - {of: imageMaximumGCAge, min: 0}
     - {of: node-status-max-images, min: -1}
     - {of: sync-frequency runtime-request-timeout nodeLeaseDurationSeconds, above: 0}
     - {of: containerLogMaxWorkers maxParallelImagePulls, min: 1}
     - {of: container-log-max-files, min: 2}
-    - {of: container-log-max-size, type: quantity}
+    - {of: container-log-max-size, type: quantity, warning: true}
     - {of: containerLogMonitorInterval, min: 3}
     - {of: iptablesDropBit iptablesMasqueradeBit, min: 0, max: 31}
     - {of: memoryThrottlingFactor, above: 0, max: 1}
@@ -480,6 +488,9 @@ programs:
     - {of: eviction-hard eviction-soft, type: quantity, pattern: '(\d?\d?(\.\d*)?|100(\.0*)?)%', above: 0, means: a percentage or a positive quantity such as 100Mi}
     - {of: eviction-minimum-reclaim, type: quantity, pattern: '[\d.]+%', min: 0, means: a percentage or a quantity such as 100Mi}
     - {of: eviction-soft-grace-period, type: duration}
+    - {of: reserved-memory, pattern: '\d+:[^=]+=.+', means: "written node:type=quantity"}
+    - {of: manifest-url-header, pattern: '.+:.*', means: "written name:value"}
+    - {of: podLogsDir, pattern: '/|(/\.*[^/.][^/]*)+', means: an absolute path with no `..` and no final slash}
     - {of: reserved-cpus, pattern: '\d+(-\d+)?(,\d+(-\d+)?)*', means: "a list of CPUs such as 0-1,4"}
     - {of: node-ip, dual-stack: true, when: "`node-ip` | reject('overlapping', ['0.0.0.0/0', '::/0']) | list == []"}
     - of: node-labels
@@ -549,6 +560,8 @@ programs:
       says: verifying the credentials of pulled images needs the feature gate KubeletEnsureSecretPulledImages
     - holds: "`userNamespaces.idsPerPod` % 65536 == 0"
       says: "`userNamespaces.idsPerPod` must be a multiple of 65536"
+    - holds: not `showHiddenMetricsForVersion` or `showHiddenMetricsForVersion` == '1.' ~ (minor - 1)
+      says: "`showHiddenMetricsForVersion` can only be the minor version before this one"
     - holds: not `exit-on-lock-contention` or `lock-file`
       says: "`exit-on-lock-contention` needs `lock-file`"
 
@@ -615,6 +628,7 @@ programs:
     - {of: proxy-mode, one-of: iptables ipvs nftables}
     - {of: bind-address, type: ip}
     - {of: healthz-bind-address metrics-bind-address, type: ip-port}
+    - {of: healthz-bind-address metrics-bind-address, pattern: '.+:\d+', when: "not `config?`", means: an IP address with a port}
     - {of: cluster-cidr, type: cidr, dual-stack: true}
     - {of: nodeport-addresses, type: cidr, until: "1.30"}
     - {of: nodeport-addresses, type: cidr, one-of: primary, since: "1.31"}

@@ -3,6 +3,7 @@
 mod baseline;
 mod blame;
 mod documents;
+pub(crate) mod kubernetes;
 mod passed_flags;
 pub(crate) mod properties;
 pub mod rules;
@@ -67,7 +68,7 @@ impl Lint {
         let mut pipeline = Pipeline::new(progress);
         let deployment = pipeline.load(inputs, Purpose::Inspect);
         if let Some(deployment) = &deployment {
-            self.check(deployment, &pipeline);
+            self.check(deployment, &mut pipeline);
         }
         let mut found = pipeline.findings.take();
         found.extend(pipeline.findings.take_advice());
@@ -90,7 +91,7 @@ impl Lint {
         outcome
     }
 
-    fn check(&self, deployment: &Deployment, pipeline: &Pipeline) {
+    fn check(&self, deployment: &Deployment, pipeline: &mut Pipeline) {
         let findings = &pipeline.findings;
         // Ruby is starting meanwhile.
         properties::check(deployment, findings);
@@ -100,6 +101,7 @@ impl Lint {
         let jobs = pipeline.renderer.render(deployment, render::tasks(&deployment.plan, &[]), findings);
         documents::check(&jobs, findings);
         passed_flags::check(&jobs, findings);
+        pipeline.notes.extend(findings.ok(kubernetes::check(self, deployment, &jobs, findings)).flatten());
     }
 
     fn apply_levels(&self, found: &mut Vec<Diagnostic>) {

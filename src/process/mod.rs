@@ -11,4 +11,4 @@ mod volumes;
 pub use flags::read_flags;
 pub use model::{Config, Kind, Process, Setting, Volume};
 pub use render::render;
-pub use resolve::{patch_targets, resolve};
+pub use resolve::{patch_targets, resolve, resolve_partly};

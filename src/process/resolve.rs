@@ -17,10 +17,19 @@ pub fn resolve(
     instance: &Instance,
     root: &str,
 ) -> Result<Option<Process>, Vec<Diagnostic>> {
-    let Some(described) = &job.spec.process else { return Ok(None) };
-    let templates = templates(job, root);
-    let (process, problems) = evaluate(described, job, root, &templates, &templates.scope(instance));
+    let Some((process, problems)) = resolve_partly(job, instance, root) else { return Ok(None) };
     if problems.is_empty() { Ok(Some(process)) } else { Err(problems) }
+}
+
+/// As much of the process as can be made out, and its problems.
+pub fn resolve_partly(
+    job: &PlannedJob,
+    instance: &Instance,
+    root: &str,
+) -> Option<(Process, Vec<Diagnostic>)> {
+    let described = job.spec.process.as_ref()?;
+    let templates = templates(job, root);
+    Some(evaluate(described, job, root, &templates, &templates.scope(instance)))
 }
 
 /// The job's files that kubeadm patches apply to, each as its target and its destination.

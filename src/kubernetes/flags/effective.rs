@@ -165,6 +165,7 @@ impl Effective<'_> {
         let as_field = file.filter(|_| self.file().is_some() || spec.is_none());
         let value = match (as_field.and_then(|file| file.defaults.get(path)), spec) {
             (Some(text), _) => Some(yaml::resolve(text).into()),
+            (None, Some(spec)) if spec.kind == Kind::Repeated => Some(Node::list(spec.default.as_deref())),
             (None, Some(spec)) => {
                 let text =
                     spec.default.as_deref().or(spec.kind.parse("", &Node::default()).is_err().then_some("0"));

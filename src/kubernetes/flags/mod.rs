@@ -14,9 +14,10 @@ mod values;
 
 use camino::Utf8Path;
 
-use self::effective::Effective;
+use self::effective::{Author, Effective, Setting};
 pub use self::invocation::{Flag, Invocation};
 use self::program::Program;
+use self::rules::Rules;
 use super::store::Store;
 use crate::diagnostic::{Findings, Result};
 use crate::source::Origin;
@@ -74,14 +75,9 @@ impl Catalogs {
         Self(Store::new(extra_dir))
     }
 
-    /// Whether any version of the program has a catalogue.
-    pub fn knows(&self, component: &str) -> Result<bool> {
-        Ok(!self.0.versions(component)?.is_empty())
-    }
-
-    /// Refuses an invocation whose program or version has no catalogue.
-    pub fn require(&self, invocation: &Invocation) -> Result<()> {
-        self.program(invocation).map(drop)
+    /// The programs whose flags are known.
+    pub fn components(&self) -> Result<Vec<String>> {
+        Ok(self.0.read::<Rules>(rules::FILE)?.unwrap_or_default().programs.keys().cloned().collect())
     }
 
     /// Fills in an invocation's flags from arguments, and its environment from `NAME=VALUE` words.
@@ -110,7 +106,7 @@ impl Catalogs {
                 version: invocation.version,
                 ..Invocation::default()
             };
-            if all.iter().all(|other| other.component != peer.component) && self.require(&peer).is_ok() {
+            if all.iter().all(|other| other.component != peer.component) && self.program(&peer).is_ok() {
                 all.push(peer);
             }
         }
@@ -121,12 +117,14 @@ impl Catalogs {
     pub fn check_together(&self, invocations: &[Invocation], findings: &Findings) -> Result<()> {
         let mut all = Vec::new();
         for invocation in invocations {
-            let mut effective = self.effective(invocation, findings)?;
-            file::check(&mut effective, findings);
-            file::check_overlaps(&effective, findings);
-            gates::check(&effective, findings)?;
-            values::check(&mut effective, findings)?;
-            relations::check(&effective, findings)?;
+            let own = Findings::default();
+            let mut effective = self.effective(invocation, &own)?;
+            file::check(&mut effective, &own);
+            file::check_overlaps(&effective, &own);
+            gates::check(&effective, &own)?;
+            values::check(&mut effective, &own)?;
+            relations::check(&effective, &own)?;
+            invocation.point_at_uses(own.take()).into_iter().for_each(|finding| findings.push(finding));
             all.push(effective);
         }
         for relation in all.iter().take(1).flat_map(|first| &first.program.all_rules.across) {
@@ -163,7 +161,16 @@ impl Catalogs {
 
     fn effective<'a>(&'a self, invocation: &'a Invocation, findings: &Findings) -> Result<Effective<'a>> {
         let program = self.program(invocation)?;
-        let flags = given::read(&program, invocation, findings)?;
+        let mut flags = given::read(&program, invocation, findings)?;
+        if let Some((file, config)) = program.rules.config.as_ref().zip(invocation.config.as_ref()) {
+            flags.entry(file.flag.clone()).or_insert_with(|| Setting {
+                label: format!("--{}", file.flag),
+                value: Some(config.origin.file().into()),
+                author: Author::Job,
+                origin: Origin::default(),
+                is_duration: false,
+            });
+        }
         Ok(Effective { program, invocation, flags, refused: Default::default() })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::rules::{Allowed, Relation, Rules, Section};
+use super::rules::{self, Allowed, Relation, Rules, Section};
 use crate::diagnostic::{Diagnostic, Result, list};
 use crate::kubernetes::catalog::{Catalog, FlagSpec, Version};
 use crate::kubernetes::store::Store;
@@ -16,7 +16,7 @@ pub struct Program<'a> {
 
 impl<'a> Program<'a> {
     pub fn load(store: &'a Store, component: &str, version: Option<Version>) -> Result<Self> {
-        let all_rules = store.read::<Rules>("rules.yml")?.unwrap_or_default();
+        let all_rules = store.read::<Rules>(rules::FILE)?.unwrap_or_default();
         let rules = all_rules.programs.get(component).cloned().unwrap_or_default();
         let versions = store.versions(component)?;
         let Some(newest) = versions.last() else {
@@ -25,12 +25,9 @@ impl<'a> Program<'a> {
         };
         let version = version.filter(|_| !rules.own_versions).unwrap_or(*newest);
         let catalog = store.catalog(component, version)?.ok_or_else(|| {
-            Diagnostic::error(
-                super::rule::NO_CATALOG,
-                format!("there is no catalogue for {component} {version}"),
-            )
-            .note(format!("there are {}", list(versions.iter().map(Version::to_string))))
-            .help("make one with `jobsmith flags import`")
+            Diagnostic::error("catalog", format!("there is no catalogue for {component} {version}"))
+                .note(format!("there are {}", list(versions.iter().map(Version::to_string))))
+                .help("make one with `jobsmith flags import`")
         })?;
         if catalog.flags.is_empty() {
             return Err(Diagnostic::error("catalog", format!("the catalogue of `{component}` has no flags")));

@@ -1,9 +1,7 @@
 //! Conditions on several settings, of one program or of two.
 
-use std::net::IpAddr;
 use std::sync::LazyLock;
 
-use ipnet::IpNet;
 use minijinja::value::Serde;
 use minijinja::{Environment, Value};
 
@@ -11,24 +9,23 @@ use super::effective::{Author, Effective, Setting};
 use super::program::Program;
 use super::rule;
 use super::rules::Relation;
-use super::syntax::quoted;
+use super::syntax::{quoted, range};
 use crate::diagnostic::{Diagnostic, Findings, Result};
 use crate::kubernetes::schema::is_zero;
 use crate::source::{Origin, Role};
 use crate::yaml;
 
 static JINJA: LazyLock<Environment> = LazyLock::new(|| {
-    let range = |text: &str| text.trim().parse::<IpNet>().or(text.parse::<IpAddr>().map(IpNet::from)).ok();
     let mut jinja = Environment::new();
-    jinja.add_filter("prefix", move |text: &str| range(text).map_or(0, |range| range.prefix_len()));
+    jinja.add_filter("prefix", |text: &str| range(text).map_or(0, |range| range.prefix_len()));
     jinja
         .add_filter("minor", |text: &str| text.split('.').nth(1).and_then(|minor| minor.parse::<u32>().ok()));
     jinja.add_test("ipv6", |text: &str| text.contains(':'));
-    jinja.add_test("overlapping", move |text: &str, others: Vec<String>| {
+    jinja.add_test("overlapping", |text: &str, others: Vec<String>| {
         let mut pairs = others.iter().filter_map(|other| range(text).zip(range(other)));
         pairs.any(|(one, other)| one.contains(&other) || other.contains(&one))
     });
-    jinja.add_filter("first_address", move |text: &str| {
+    jinja.add_filter("first_address", |text: &str| {
         range(text)
             .and_then(|range| range.hosts().find(|host| *host != range.network()))
             .map(|host| host.to_string())

@@ -6,6 +6,8 @@ use serde::Deserialize;
 
 use crate::kubernetes::catalog::{Kind, Version, Words};
 
+pub const FILE: &str = "rules.yml";
+
 #[derive(Default, Deserialize)]
 pub struct Rules {
     /// For every program that has the settings.

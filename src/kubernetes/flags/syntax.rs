@@ -82,7 +82,7 @@ impl Kind {
             Kind::Quantity => text_if(Quantity::parse(text).is_some()),
             Kind::Ip => text_if(text.is_empty() || text.trim().parse::<IpAddr>().is_ok()),
             Kind::IpPort => Kind::Ip.scalar(text).or_else(|| text_if(text.parse::<SocketAddr>().is_ok())),
-            Kind::Cidr => text_if(text.trim().parse::<IpNet>().is_ok()),
+            Kind::Cidr => text_if(range(text).is_some() && text.contains('/')),
             Kind::PortRange => text_if(match (text.split_once('-'), text.split_once('+')) {
                 (Some((low, high)), _) => port(low).zip(port(high)).is_some_and(|(low, high)| low <= high),
                 (_, Some((low, more))) => {
@@ -131,6 +131,16 @@ impl Kind {
         };
         Ok(Node::new(value, &written.origin))
     }
+}
+
+/// A range, or one address. Kubernetes allows leading zeros in IPv4.
+pub fn range(text: &str) -> Option<IpNet> {
+    let parts = text
+        .trim()
+        .split('.')
+        .map(|part| part.parse::<u8>().map_or(part.to_owned(), |number| number.to_string()));
+    let text = parts.collect::<Vec<_>>().join(".");
+    text.parse().or(text.parse::<IpAddr>().map(IpNet::from)).ok()
 }
 
 /// Go's `ParseInt` with base 0, where `010` is 8.

@@ -120,7 +120,8 @@ impl<'a> Judge<'a> {
                 && above.is_none_or(|low| amount > low)
                 && max.is_none_or(|max| amount <= max)
         };
-        (shapes.contains(&Some(true)) || !shapes.contains(&Some(false)))
+        // A field can hold records where its flag holds text.
+        (shapes.contains(&Some(true)) || !shapes.contains(&Some(false)) || part.is_collection())
             && amount(part, self.setting.is_duration).is_none_or(is_within)
     }
 
