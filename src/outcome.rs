@@ -1,6 +1,7 @@
 //! What a command hands back.
 
 use crate::diagnostic::Diagnostic;
+use crate::report::{self, Format};
 use crate::secrets::Secrets;
 
 /// What a command made, and what it has to say.
@@ -13,4 +14,11 @@ pub struct Outcome<T> {
     pub notes: Vec<String>,
     /// What to mask when showing any of these.
     pub secrets: Secrets,
+}
+
+impl<T> Outcome<T> {
+    /// The diagnostics, with secrets masked. Text has colour codes, which `anstream` strips off a terminal.
+    pub fn report(&self, format: Format) -> String {
+        report::render(&self.diagnostics, format, &self.secrets)
+    }
 }

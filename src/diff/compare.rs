@@ -8,6 +8,7 @@ use indexmap::IndexMap;
 use similar::ChangeTag;
 
 use super::{Changes, Side, Status, show};
+use crate::pipeline::Pipeline;
 use crate::plan::{Group, PlannedJob};
 use crate::render::{self, InstanceJobs, RenderedJob, Renderer};
 
@@ -34,13 +35,17 @@ pub(super) struct Pending<'a> {
 /// By group and index.
 type Instances<'a> = IndexMap<(&'a str, usize), InstanceJobs<'a>>;
 
-pub(super) fn sides<'a>(old: &'a Side, new: &'a Side, renderer: &Renderer) -> (Changes, Vec<Pending<'a>>) {
+pub(super) fn sides<'a>(old: &'a Side, new: &'a Side, pipeline: &Pipeline) -> (Changes, Vec<Pending<'a>>) {
     let (before, after) = (instances(old), instances(new));
     let skipped: HashSet<_> = [old, new].into_iter().flat_map(skipped_jobs).collect();
     let (mut changes, mut pending) = (Changes::default(), IndexMap::<_, Pending>::new());
     let mut edits = Edits::default();
+    let names = [old, new].into_iter().flat_map(|side| &side.deployment.plan.groups).map(|group| &group.name);
+    let from_variables = names.filter(|name| name.origin.text().contains("(("));
+    let shown: HashMap<_, _> =
+        from_variables.map(|name| (name.as_str(), pipeline.secrets.mask(name).into_owned())).collect();
     for key @ (group, index) in after.keys().chain(before.keys().filter(|key| !after.contains_key(*key))) {
-        let name = format!("{group}/{index}");
+        let name = format!("{}/{index}", shown.get(group).map_or(*group, String::as_str));
         let stays = before.contains_key(key) && after.contains_key(key);
         let mut files = BTreeMap::<_, [Option<Version>; 2]>::new();
         for (side, instances) in [&before, &after].into_iter().enumerate() {
@@ -51,7 +56,7 @@ pub(super) fn sides<'a>(old: &'a Side, new: &'a Side, renderer: &Renderer) -> (C
                 }
             }
         }
-        files.retain(|(_, path), versions| !matches!(versions, [Some(old), Some(new)] if is_same(old, new, path, renderer)));
+        files.retain(|(_, path), versions| !matches!(versions, [Some(old), Some(new)] if is_same(old, new, path, &pipeline.renderer)));
         match (stays, after.contains_key(key)) {
             (true, _) => changes.changed.extend((!files.is_empty()).then(|| name.clone())),
             (false, true) => changes.added.push(name.clone()),

@@ -89,7 +89,7 @@ impl Diff {
         own.into_iter().for_each(|found| pipeline.findings.push(found));
 
         let old = old.filter(|_| !stops)?;
-        let (mut changes, pending) = compare::sides(&old, &new, &pipeline.renderer);
+        let (mut changes, pending) = compare::sides(&old, &new, pipeline);
         changes.changes = show::changes(pending, [old.deployment, new.deployment], pipeline);
         specs::compare(old.deployment, new.deployment, &pipeline.secrets, &mut changes);
         changes.skipped = new.deployment.skipped.clone();

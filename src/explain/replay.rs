@@ -61,7 +61,7 @@ impl Replay {
 /// A secret may also stand under a key that does not give it away.
 pub fn masked(node: &Node, secrets: &Secrets) -> Node {
     node.map_scalars(&mut |scalar| match scalar.text().map(|text| secrets.mask(text)) {
-        Some(std::borrow::Cow::Owned(text)) => text.into(),
+        Some(std::borrow::Cow::Owned(text)) => text.trim_end().into(),
         _ => scalar.value.clone(),
     })
 }

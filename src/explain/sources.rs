@@ -64,7 +64,7 @@ impl fmt::Display for Supply {
         let Self { name, source, place } = self;
         match *source {
             "supplied" => write!(f, "(({name})) from {place}"),
-            "generated" => write!(f, "(({name})) generated as in {place}"),
+            "generated" => write!(f, "(({name})) defined at {place}"),
             _ => write!(f, "(({name})) is {source}"),
         }
     }

@@ -1,0 +1,24 @@
+# For a repository with a jobsmith.yml: copy to .github/workflows/jobsmith.yml, and set the
+# repository variable JOBSMITH_GIT to where you get jobsmith from.
+name: jobsmith
+on: pull_request
+permissions:
+  contents: read
+jobs:
+  check:
+    runs-on: ubuntu-latest
+    steps:
+    - uses: actions/checkout@v4
+      with:
+        fetch-depth: 0
+        submodules: true
+    - name: Install jobsmith
+      run: cargo install --locked --git "$JOBSMITH_GIT" jobsmith
+      env:
+        JOBSMITH_GIT: ${{ vars.JOBSMITH_GIT }}
+    - name: Lint
+      run: jobsmith lint --strict --format github
+    - name: Show what changes on each instance
+      run: jobsmith diff --rev "$BASE" --format markdown >>"$GITHUB_STEP_SUMMARY"
+      env:
+        BASE: ${{ github.event.pull_request.base.sha }}
