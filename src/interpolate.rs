@@ -12,8 +12,8 @@ use crate::vars::{Credentials, VarSources, Variables};
 use crate::yaml::{self, Node, Value};
 use crate::{files, limits};
 
-/// Freeing a document that prints to more than this is worth leaving to another thread.
-const LARGE_BYTES: usize = 1 << 20;
+/// Freeing a document that prints to more than this takes longer than starting a thread to do it.
+const LARGE_BYTES: usize = 32 << 10;
 
 /// A manifest and its operations, read but not applied.
 pub struct Layers {

@@ -12,6 +12,8 @@ pub const DEPTH: usize = 256;
 pub const NODES: usize = 2_000_000;
 /// Bytes of text in one document, with aliases, operations and variables expanded, and as it is printed.
 pub const EXPANDED_BYTES: usize = 128 * MIB;
+/// Anchors in one file.
+pub const ANCHORS: usize = 100_000;
 /// Operations that may fail before the rest are given up.
 pub const FAILED_OPERATIONS: usize = 100;
 /// Instances in one deployment.

@@ -153,6 +153,7 @@ impl Hash for Origin {
 impl fmt::Display for Origin {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.source() {
+            Some(source) if source.role == Role::Variable => f.write_str(&source.name),
             Some(source) => write!(f, "{}:{}", source.name, self.line()),
             None => f.write_str("(computed)"),
         }

@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 
+use camino::Utf8PathBuf;
 use clap::CommandFactory;
 use clap::error::ErrorKind;
 
@@ -50,4 +51,12 @@ pub fn normalized(mut args: Vec<OsString>) -> Vec<OsString> {
             .exit();
     }
     args
+}
+
+/// bosh expands a leading `~/` itself, since a shell does not in `--vars-store=~/creds.yml`.
+pub fn from_home(path: &str) -> Utf8PathBuf {
+    let home = || Utf8PathBuf::try_from(std::env::home_dir()?).ok();
+    path.strip_prefix("~/")
+        .and_then(|rest| Some(home()?.join(rest.trim_start_matches('/'))))
+        .unwrap_or(path.into())
 }

@@ -8,6 +8,8 @@ use jobsmith::release::ReleaseSources;
 use jobsmith::settings::{self, Settings};
 use jobsmith::vars::VarSources;
 
+use super::bosh_args::from_home;
+
 /// What `render`, `lint`, `explain` and `diff` read.
 #[derive(clap::Args)]
 pub struct Deployment {
@@ -120,10 +122,10 @@ impl Layering {
     pub fn add_to(&self, sources: &mut VarSources) {
         sources.vars.extend_from_slice(&self.vars);
         sources.strings.extend_from_slice(&self.var_string);
-        sources.var_files.extend(self.var_file.iter().map(|(name, path)| (name.clone(), path.into())));
+        sources.var_files.extend(self.var_file.iter().map(|(name, path)| (name.clone(), from_home(path))));
         sources.vars_files.extend_from_slice(&self.vars_file);
         sources.env_prefixes.extend_from_slice(&self.vars_env);
-        sources.store = self.vars_store.as_ref().map(Into::into).or(sources.store.take());
+        sources.store = self.vars_store.as_deref().map(from_home).or(sources.store.take());
     }
 }
 

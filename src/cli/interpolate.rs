@@ -50,6 +50,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         anstream::ColorChoice::Never.write_global();
     }
     let Args { manifest, path, var_errs, var_errs_unused, layering, .. } = args;
+    let manifest = bosh_args::from_home(manifest.as_str());
     let mut interpolation = Interpolation { manifest, path, var_errs, var_errs_unused, ..Default::default() };
     layering.add_to(&mut interpolation.variables);
     interpolation.ops_files = layering.ops_files;

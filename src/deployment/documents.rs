@@ -106,8 +106,8 @@ impl Documents {
     }
 
     pub fn secrets(&self) -> Secrets {
-        let mut documents = self.written.own();
-        documents.extend(&self.written.linked);
+        let (mut documents, assignments) = (self.written.own(), self.layers.assignments());
+        documents.extend(self.written.linked.iter().chain([&assignments]));
         self.variables.secrets(&documents)
     }
 

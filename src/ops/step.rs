@@ -228,7 +228,8 @@ impl Reach<'_> {
         };
         match segment.to_string() {
             text if text == "*" || text.ends_with("=*") => {
-                diagnostic.help("paths have no wildcards: write one operation for each item")
+                error(format!("paths have no wildcards, so `{text}` matches nothing in {parent}"))
+                    .help("write one operation for each item")
             }
             text if text.contains("((") => diagnostic
                 .note("operations run before variables are filled in, so `((…))` in a path is plain text"),

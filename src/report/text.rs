@@ -6,7 +6,7 @@ use annotate_snippets::{AnnotationKind, Element, Group, Level, Renderer, Snippet
 
 use crate::diagnostic::Diagnostic;
 use crate::secrets::Secrets;
-use crate::source::Origin;
+use crate::source::{Origin, Role};
 
 /// Longer lines, as in minified JSON, are named but not quoted.
 const LONGEST_EXCERPT: usize = 1000;
@@ -32,6 +32,9 @@ pub fn render(diagnostic: &Diagnostic, secrets: &Secrets) -> String {
 fn place<'a>(origin: &'a Origin, secrets: &Secrets) -> Option<Element<'a>> {
     let source = origin.source()?;
     let bytes = source.line_bytes(origin.line());
+    if source.role == Role::Variable {
+        return Some(annotate_snippets::Origin::path(&source.name).into());
+    }
     if source.role.is_secret() || bytes.len() > LONGEST_EXCERPT || bytes.is_empty() {
         return Some(annotate_snippets::Origin::path(&source.name).line(origin.line()).into());
     }

@@ -15,7 +15,8 @@ const DISTINCTIVE: usize = 8;
 pub struct Secrets {
     /// Each text with the name that is shown for it.
     known: Vec<(String, String)>,
-    searcher: OnceLock<Option<AhoCorasick>>,
+    /// With the place in `known` of each pattern.
+    searcher: OnceLock<Option<(AhoCorasick, Vec<usize>)>>,
     revealed: bool,
 }
 
@@ -71,13 +72,12 @@ impl Secrets {
         if self.revealed || self.known.is_empty() {
             return text.into();
         }
-        // A prefix finds a secret, and keeps the automaton small however many keys there are.
-        let prefixes = self.known.iter().map(|(secret, _)| &secret.as_bytes()[..secret.len().min(40)]);
-        let build = || AhoCorasick::builder().match_kind(MatchKind::Standard).build(prefixes).ok();
-        let Some(searcher) = self.searcher.get_or_init(build) else { return "((hidden))".into() };
+        let Some((searcher, places)) = self.searcher.get_or_init(|| self.build()) else {
+            return "((hidden))".into();
+        };
         let mut hits: Vec<_> = searcher
             .find_overlapping_iter(text)
-            .map(|hit| (hit.start(), &self.known[hit.pattern().as_usize()]))
+            .map(|hit| (hit.start(), &self.known[places[hit.pattern().as_usize()]]))
             .filter(|(start, (secret, _))| text.as_bytes()[*start..].starts_with(secret.as_bytes()))
             .filter(|(start, (secret, _))| stands_out(text, *start, secret.len()))
             .collect();
@@ -92,11 +92,27 @@ impl Secrets {
         if done == 0 { text.into() } else { (masked + &text[done..]).into() }
     }
 
+    fn build(&self) -> Option<(AhoCorasick, Vec<usize>)> {
+        // Each repeat of a text would be a hit of its own.
+        let mut seen = foldhash::HashSet::default();
+        let places: Vec<_> =
+            (0..self.known.len()).filter(|place| seen.insert(&self.known[*place].0)).collect();
+        // A prefix finds a secret, and keeps the automaton small however many keys there are.
+        let secrets = places.iter().map(|place| self.known[*place].0.as_bytes());
+        let prefixes = secrets.map(|secret| &secret[..secret.len().min(40)]);
+        Some((AhoCorasick::builder().match_kind(MatchKind::Standard).build(prefixes).ok()?, places))
+    }
+
     /// Masks a line of an input file. It may not have parsed, so its secrets may not be known.
     pub fn mask_excerpt<'a>(&self, line: &'a str) -> Cow<'a, str> {
         let masked = self.mask(line);
         if self.revealed {
             return masked;
+        }
+        let is_base64 = |byte: u8| byte.is_ascii_alphanumeric() || b"+/=".contains(&byte);
+        // It may be a line of a private key.
+        if masked.trim().len() >= 16 && masked.trim().bytes().all(is_base64) {
+            return masked.replace(masked.trim(), "((hidden))").into();
         }
         for (colon, _) in masked.match_indices(':') {
             let key = masked[..colon].rsplit([' ', '{', ',']).next().unwrap_or("").trim_matches(['"', '\'']);

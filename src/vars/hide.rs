@@ -74,15 +74,15 @@ impl Variables {
 }
 
 fn replace_below(node: &mut Node, name: &str, defined: bool, replace: &mut Replace) {
+    // A long name would be copied for every value below it.
+    let below = |part: &str| format!("{}.{part}", &name[..name.floor_char_boundary(200)]);
     if let Some(map) = node.as_map_mut() {
-        map.iter_mut().for_each(|(key, value)| {
-            replace_below(value, &format!("{name}.{}", key.key_text()), defined, replace)
-        });
+        map.iter_mut()
+            .for_each(|(key, value)| replace_below(value, &below(&key.key_text()), defined, replace));
     } else if let Some(items) = node.as_list_mut() {
-        items
-            .iter_mut()
-            .enumerate()
-            .for_each(|(index, item)| replace_below(item, &format!("{name}.{index}"), defined, replace));
+        for (index, item) in items.iter_mut().enumerate() {
+            replace_below(item, &below(&index.to_string()), defined, replace);
+        }
     } else {
         let always = || defined || secrets::mentions_credential(name);
         let secret = match &node.value {

@@ -78,13 +78,13 @@ fn name(name: &GeneralName) -> Option<String> {
     }
 }
 
-pub(super) fn check(name: &Name, options: &Certificate, values: &Values, findings: &Findings) {
+/// A certificate from outside the store may be one that the operator put in its place on purpose.
+pub(super) fn check(name: &Name, options: &Certificate, stored: bool, values: &Values, findings: &Findings) {
     let Some(facts) = Facts::of_variable(name, values) else { return };
     let place = values.get(name).map(|variable| variable.origin.to_string()).unwrap_or_default();
+    let signed = if facts.is_ca { " and the certificates that it signed" } else { "" };
     let finish = |diagnostic: Diagnostic| {
-        diagnostic
-            .at(&name.origin)
-            .help(format!("to make a new one, delete `{name}` ({place}) and the certificates that it signed"))
+        diagnostic.at(&name.origin).help(format!("to make a new one, delete `{name}` ({place}){signed}"))
     };
     let (now, day) = (OffsetDateTime::now_utc(), facts.expires.date());
     if facts.expires < now {
@@ -104,7 +104,8 @@ pub(super) fn check(name: &Name, options: &Certificate, values: &Values, finding
             "the stored certificate `{name}` no longer matches its options: {}",
             differences.join("; ")
         );
-        findings.push(finish(Diagnostic::warning("certificate-stale", message)));
+        let warning = finish(Diagnostic::warning("certificate-stale", message));
+        if stored { findings.push(warning) } else { findings.advise(warning) }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Gives every defined variable a value, and fills documents in.
 
+use camino::Utf8Path;
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
@@ -88,7 +89,7 @@ impl Variables {
             }
             _ => {}
         }
-        variables.inspect(findings);
+        variables.inspect(sources.store.as_deref(), findings);
         variables
     }
 
@@ -260,14 +261,15 @@ impl Variables {
         }
     }
 
-    fn inspect(&self, findings: &Findings) {
+    fn inspect(&self, store: Option<&Utf8Path>, findings: &Findings) {
         for definition in self.definitions.iter().filter(|definition| self.origin(&definition.name).is_some())
         {
             if let Some(kind) = definition.kind.as_ref().filter(|kind| kind.value == "certificate")
                 && let (options, true) = self.options(definition)
                 && let Some(Recipe::Certificate(options)) = Recipe::read(kind, &options, &Findings::default())
             {
-                inspect::check(&definition.name, &options, &self.values, findings);
+                let stored = self.origin(&definition.name).map(Origin::file) == store.map(Utf8Path::as_str);
+                inspect::check(&definition.name, &options, stored, &self.values, findings);
             }
         }
     }

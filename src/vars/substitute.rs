@@ -3,10 +3,11 @@
 use foldhash::{HashMap, HashSet};
 
 use super::placeholder::{self, Placeholder};
+use super::supplied::AS_TEXT;
 use super::usage::SUGGESTIONS;
 use super::values::{Lookup, Values};
 use crate::diagnostic::{Diagnostic, Findings};
-use crate::source::Origin;
+use crate::source::{Origin, Role};
 use crate::yaml::{Map, Node, Size, Value};
 
 /// One placeholder in a document.
@@ -112,6 +113,7 @@ impl<'a> Substituter<'a> {
             }
             let Some(value) = value else { continue };
             if bytes.len() == text.len() {
+                self.warn_if_respelt(name, &value, origin);
                 return Some(value.relocated(origin).value);
             }
             filled.extend_from_slice(&text.as_bytes()[done..bytes.start]);
@@ -146,6 +148,22 @@ impl<'a> Substituter<'a> {
             }
         }
         value.text().unwrap_or("").as_bytes()
+    }
+
+    /// `-v version=1.250` prints as it was typed, but whatever reads the result gets 1.25.
+    fn warn_if_respelt(&self, name: &str, value: &Node, origin: &Origin) {
+        if let Value::Number(number) = &value.value
+            && value.origin.role() == Some(Role::Variable)
+            && number.as_bosh_prints() != number.text()
+        {
+            let message = format!("(({name})) is a number here, and a director will not keep its spelling");
+            self.findings.push(
+                Diagnostic::warning("surprising-scalar", message)
+                    .at(origin)
+                    .note(format!("it comes from {}; 1.250 is read as 1.25, and 0755 as 493", value.origin))
+                    .help(AS_TEXT),
+            );
+        }
     }
 
     fn advise_if_spaced(&self, written: &str, origin: &Origin) {

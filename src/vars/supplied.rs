@@ -7,6 +7,8 @@ use crate::files;
 use crate::source::{Name, Role, Source};
 use crate::yaml::{self, Node, Value};
 
+pub(super) const AS_TEXT: &str = "to pass it as text, use --var-string NAME=TEXT";
+
 /// Where variables come from, weakest first. Within a field, later entries win.
 #[derive(Clone, Debug, Default)]
 pub struct VarSources {
@@ -77,7 +79,6 @@ pub(super) fn entries(document: &Node) -> Result<Vec<(Name, Node)>> {
 
 /// The value of a flag or an environment variable: YAML, except that a string keeps its raw text.
 fn from_text(source: &std::sync::Arc<Source>, is_flag: bool, findings: &Findings) -> Result<Node> {
-    const AS_TEXT: &str = "to pass it as text, use --var-string NAME=TEXT";
     let text = source.text.as_str();
     let whole = source.at(0..text.len());
     let is_quoted = text.trim_start().starts_with(['"', '\'', '|', '>']);
@@ -98,15 +99,14 @@ fn from_text(source: &std::sync::Arc<Source>, is_flag: bool, findings: &Findings
     if typed.starts_with('&')
         || (!value.is_collection() && value.origin.text() != typed && !typed.starts_with("!!"))
     {
-        let message =
-            format!("YAML would read part of {} as a comment or an anchor, and lose it", source.name);
-        return Err(Diagnostic::error("variable", message).help(AS_TEXT));
+        let message = "YAML would read part of this value as a comment or an anchor, and lose it";
+        return Err(Diagnostic::error("variable", message).at(&whole).help(AS_TEXT));
     }
-    let changed = value.text().is_some_and(|read| !read.eq_ignore_ascii_case(typed));
+    let changed =
+        !typed.starts_with("!!") && value.text().is_some_and(|read| !read.eq_ignore_ascii_case(typed));
     if changed || (value.as_map().is_some() && !typed.starts_with('{') && !typed.contains('\n')) {
-        let message =
-            format!("YAML reads {} as {}, not as the text that was typed", source.name, value.kind());
-        findings.push(Diagnostic::warning("surprising-scalar", message).help(AS_TEXT));
+        let message = format!("YAML reads this value as {}, not as the text that was typed", value.kind());
+        findings.push(Diagnostic::warning("surprising-scalar", message).at(&whole).help(AS_TEXT));
     }
     Ok(value)
 }

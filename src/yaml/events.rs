@@ -176,11 +176,17 @@ impl Failure {
     fn remedy(&self, origin: &Origin) -> Option<&'static str> {
         let source = origin.source()?;
         let line = &source.text[source.line_bytes(origin.line())];
+        // A line that reads as plain text runs on, so its mistake shows on the next.
+        let above = &source.text[source.line_bytes(origin.line().saturating_sub(1))];
+        let either = |test: fn(&str) -> bool| test(line) || test(above);
         Some(match self.0.kind() {
+            ErrorKind::TabInPlainScalar | ErrorKind::TabInIndentation => "indent with spaces, not tabs",
             _ if line.trim_start_matches(' ').starts_with('\t') => "indent with spaces, not tabs",
-            _ if line.starts_with('\u{a0}') || line.contains(" \u{a0}") => {
-                "this line has a no-break space (U+00A0); use ordinary spaces"
+            _ if either(|line| line.contains('\u{a0}')) => {
+                "this line or the one above has a no-break space (U+00A0); use ordinary spaces"
             }
+            _ if line.starts_with("```") => "remove the Markdown fence",
+            _ if either(|line| line.trim_start().starts_with("//")) => "a comment starts with `#`, not `//`",
             _ if ["<<<<<<< ", "=======", ">>>>>>> "].iter().any(|marker| line.starts_with(marker)) => {
                 "this is the marker of a merge conflict"
             }

@@ -40,6 +40,10 @@ impl Number {
         text.replace(".inf", "inf").parse().unwrap_or(f64::NAN)
     }
 
+    fn identity(&self) -> (bool, Result<i128, u64>) {
+        (self.integer, self.as_i128().ok_or_else(|| self.as_f64().to_bits()))
+    }
+
     /// What the bosh CLI prints for this number: `1.1` for `1.10`, `83` for `0123`.
     pub fn as_bosh_prints(&self) -> String {
         if self.integer {
@@ -67,6 +71,9 @@ fn special(float: f64) -> Option<&'static str> {
 
 /// Reads Go's spellings of an integer: a sign, `_` anywhere, and `0x`, `0o`, `0b` or `0` for the base.
 pub(super) fn parse_integer(text: &str) -> Option<i128> {
+    if let (Some(b'1'..=b'9'), Ok(decimal)) = (text.bytes().next(), text.parse::<u64>()) {
+        return Some(decimal.into());
+    }
     if !text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+-_".contains(&byte)) {
         return None;
     }
@@ -90,8 +97,7 @@ pub(super) fn parse_integer(text: &str) -> Option<i128> {
 /// Equal by type and value: `010` is `8`, and `2` is not `2.0`.
 impl PartialEq for Number {
     fn eq(&self, other: &Self) -> bool {
-        self.integer == other.integer
-            && (self.text == other.text || self.as_bosh_prints() == other.as_bosh_prints())
+        self.identity() == other.identity()
     }
 }
 
@@ -99,7 +105,7 @@ impl Eq for Number {}
 
 impl Hash for Number {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.as_bosh_prints().hash(state);
+        self.identity().hash(state);
     }
 }
 

@@ -75,6 +75,9 @@ fn compare(a: &Node, b: &Node) -> Ordering {
     if let (Value::String(a), Value::String(b)) = (&a.value, &b.value) {
         return compare_text(a, b);
     }
+    if let (Some(a), Some(b)) = (a.as_i64(), b.as_i64()) {
+        return a.cmp(&b);
+    }
     let rank = |key: &Node| match &key.value {
         Value::Bool(value) => (0, f64::from(u8::from(*value)), 0, None),
         Value::Number(number) => {

@@ -135,6 +135,8 @@ impl<'a> Reader<'_, 'a> {
     fn check_size(&self, origin: &Origin) -> Result<()> {
         let checked = if self.deepest > limits::DEPTH {
             Err(limits::exceeded("the nesting", limits::DEPTH, "levels"))
+        } else if self.anchors.len() > limits::ANCHORS {
+            Err(limits::exceeded("the file", limits::ANCHORS, "anchors"))
         } else if self.size.nodes > 1000 && self.aliased * 100 > self.size.nodes * 99 {
             Err(limits::exceeded("the share of values that come from aliases", 99, "percent"))
         } else {

@@ -104,6 +104,11 @@ impl Patches {
         Self { patches: directory::read(dir, findings), ..Self::default() }
     }
 
+    /// Reads the patches again, keeping the catalogues that have been parsed.
+    pub fn reload(&mut self, dir: &Utf8Path, findings: &Findings) {
+        self.patches = directory::read(dir, findings);
+    }
+
     /// Each target that has a patch, with the place of its first.
     pub fn targets(&self) -> Vec<(&'static str, &Origin)> {
         let first = |target: &Target| self.patches.iter().find(|(patch, _)| patch.target == target.name);

@@ -1,0 +1,33 @@
+//! `jobsmith interpolate`, and the YAML, ops and vars modules below it.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod advice;
+mod files;
+mod generate;
+mod laws;
+mod limits;
+mod messages;
+mod properties;
+mod recorded;
+mod secrets;
+mod store;
+
+use std::path::PathBuf;
+
+/// The files of a directory beside this one, in order.
+fn data_files(directory: &str) -> Vec<PathBuf> {
+    let directory = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("tests/interpolate").join(directory);
+    let mut paths: Vec<_> = directory.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
+    assert!(!paths.is_empty());
+    paths.sort();
+    paths
+}
+
+/// jobsmith, started by a shell that first runs `setup`.
+fn after(scratch: &support::Scratch, setup: &str, args: &[&str]) -> std::process::Command {
+    let mut command = scratch.command("sh");
+    command.args(["-c", &format!("{setup}; exec \"$0\" \"$@\""), support::BINARY]).args(args);
+    command
+}
