@@ -2,8 +2,6 @@
 
 fn main() {
     for directory in ["catalogs", "config", "jobs", "manifests", "ops-files", "spec", "templates"] {
-        if std::path::Path::new(directory).exists() {
-            println!("cargo::rerun-if-changed={directory}");
-        }
+        println!("cargo::rerun-if-changed={directory}");
     }
 }

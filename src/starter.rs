@@ -8,11 +8,12 @@ use include_dir::{Dir, include_dir};
 
 use crate::diagnostic::{Diagnostic, Result};
 
-static DIRECTORIES: [(&str, Dir); 5] = [
+static DIRECTORIES: [(&str, Dir); 6] = [
     ("config", include_dir!("$CARGO_MANIFEST_DIR/config")),
     ("jobs", include_dir!("$CARGO_MANIFEST_DIR/jobs")),
     ("manifests", include_dir!("$CARGO_MANIFEST_DIR/manifests")),
     ("ops-files", include_dir!("$CARGO_MANIFEST_DIR/ops-files")),
+    ("spec", include_dir!("$CARGO_MANIFEST_DIR/spec")),
     ("templates", include_dir!("$CARGO_MANIFEST_DIR/templates")),
 ];
 const SETTINGS: &str = include_str!("../jobsmith.yml");

@@ -64,7 +64,7 @@ struct Check {
 ///
 /// The binary is run many times, always with arguments that make it exit before it starts.
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  jobsmith flags import /opt/kubernetes/bin/kubelet --out catalogs")]
+#[command(after_help = "Examples:\n  jobsmith flags import /opt/kubernetes/bin/kubelet --out catalogs")]
 struct Import {
     /// kube-apiserver, kube-controller-manager, kube-scheduler, kubelet, kube-proxy or etcd
     binary: Utf8PathBuf,

@@ -13,7 +13,7 @@ use super::{Status, print};
 /// Apply a kubeadm patches directory to one document
 #[derive(clap::Args)]
 #[command(
-    after_help = "Example:\n  jobsmith patch kubelet.yml --target kubeletconfiguration --patches patches"
+    after_help = "Examples:\n  jobsmith patch kubelet.yml --target kubeletconfiguration --patches patches"
 )]
 pub struct Args {
     /// A static Pod or a component's configuration, in YAML or JSON

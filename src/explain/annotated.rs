@@ -82,8 +82,9 @@ impl Annotated {
     pub fn text(&self, indent: &str) -> String {
         let mut text = String::new();
         for Leaf { value, place, variables, lead, depth, .. } in &self.0 {
+            let written = yaml::write(value);
             let written =
-                yaml::write(value).trim_end_matches('\n').replace('\n', &format!("\n{:depth$}", ""));
+                written.strip_suffix('\n').unwrap_or(&written).replace('\n', &format!("\n{:depth$}", ""));
             // A block's comment follows its `|`.
             let (before, after) = written
                 .split_at(written.find('\n').filter(|_| written.starts_with('|')).unwrap_or(written.len()));

@@ -7,6 +7,8 @@ use super::replay::masked;
 use super::sources::Place;
 use crate::deployment::{Deployment, Inputs, Purpose};
 use crate::diagnostic::{Diagnostic, Result};
+use crate::kubernetes::flags::{Catalogs, Winner};
+use crate::lint;
 use crate::pipeline::Pipeline;
 use crate::plan::Task;
 use crate::process::{self, Kind, Process};
@@ -30,6 +32,7 @@ pub struct JobFacts {
     command: Vec<String>,
     flags: Vec<Setting>,
     env: Vec<Setting>,
+    overlaps: Vec<Overlap>,
     patches: Vec<Patch>,
 }
 
@@ -51,6 +54,17 @@ struct Setting {
     name: String,
     value: Option<String>,
     kind: Kind,
+    #[serde(flatten)]
+    place: Place,
+}
+
+/// A flag that meets the configuration file.
+#[derive(Serialize)]
+struct Overlap {
+    flag: String,
+    field: Option<String>,
+    obeys: Winner,
+    /// Where the field is set, if the operator set it.
     #[serde(flatten)]
     place: Place,
 }
@@ -105,6 +119,7 @@ impl JobFacts {
             command: Vec::new(),
             flags: Vec::new(),
             env: Vec::new(),
+            overlaps: Vec::new(),
             patches: Vec::new(),
         };
         if !real.instances.is_empty()
@@ -116,6 +131,16 @@ impl JobFacts {
                 .into_iter()
                 .for_each(|process| facts.describe(&process, &resolve(&twin).unwrap_or_default(), &secrets));
             let jobs = pipeline.renderer.render(&deployment, vec![real], &pipeline.findings);
+            let catalogs = Catalogs::new(None);
+            for found in jobs.iter().flat_map(|job| lint::kubernetes::overlaps(&deployment, job, &catalogs)) {
+                let place = found.field_origin.as_ref().map(Place::from).unwrap_or_default();
+                facts.overlaps.push(Overlap {
+                    flag: found.flag,
+                    field: found.field,
+                    obeys: found.winner,
+                    place,
+                });
+            }
             for patched in jobs.iter().flat_map(|job| &job.patched) {
                 facts.patches.extend(patched.applied.iter().map(|applied| Patch {
                     destination: patched.destination.clone(),
@@ -171,10 +196,22 @@ impl JobFacts {
         let patch = |Patch { destination, strategy, place, .. }: &Patch| {
             [place.to_string(), (*strategy).to_owned(), destination.clone()]
         };
+        let overlap = |Overlap { flag, field, obeys, place }: &Overlap| {
+            let verdict = match obeys {
+                Winner::Flag => "the flag wins",
+                Winner::File => "the file wins",
+                Winner::Both => "they merge, and the flag's keys win",
+            };
+            [format!("--{flag}"), field.clone().unwrap_or_default(), verdict.to_owned(), place.to_string()]
+        };
         let sections = [
             ("Properties".to_owned(), self.properties.iter().map(property).collect::<Vec<_>>().join("\n")),
             (format!("Flags of {}", self.command.join(" ")), rows(&self.flags, "--")),
             ("Environment".to_owned(), rows(&self.env, "")),
+            (
+                "Flags that meet the configuration file".to_owned(),
+                table("  ", self.overlaps.iter().map(overlap)),
+            ),
             ("Patches".to_owned(), table("  ", self.patches.iter().map(patch))),
         ];
         for (heading, body) in sections.iter().filter(|(_, body)| !body.is_empty()) {

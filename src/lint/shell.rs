@@ -35,6 +35,7 @@ pub fn hazard(before: &str, value: &str) -> Option<String> {
             Effect::Splits => "split it at its white space".to_owned(),
             Effect::Quotes => format!("take its {character} as a quote"),
             Effect::Redirects => format!("take its `{character}` as a redirection"),
+            Effect::Ends if character == '\n' => "end the command at its line break".to_owned(),
             Effect::Ends => format!("end the command at its `{character}`"),
             Effect::Expands => format!("expand what follows its {character}"),
             Effect::Unescapes => "drop its backslash".to_owned(),

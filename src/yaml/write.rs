@@ -11,6 +11,7 @@ use super::scalar::looks_typed;
 use super::{Node, Value};
 
 const WIDTH: usize = 80;
+const BINARY_WIDTH: usize = 70;
 const LONGEST_SIMPLE_KEY: usize = 128;
 
 /// The tree as a YAML document, in the order its maps have. See [`Node::sort_keys`].
@@ -126,7 +127,9 @@ impl Writer {
     fn entry(&mut self, key: &Node, value: &Node, indent: usize) {
         let text = key.key_text();
         let one_line = text.bytes().fold(true, |all, byte| all & matches!(byte, b' '..=b'~'));
-        if text.len() > LONGEST_SIMPLE_KEY || (!one_line && text.contains(is_break)) {
+        let is_block =
+            matches!(&key.value, Value::Binary(bytes) if bytes.len().div_ceil(3) * 4 >= BINARY_WIDTH);
+        if text.len() > LONGEST_SIMPLE_KEY || is_block || (!one_line && text.contains(is_break)) {
             self.push("? ");
             self.node(key, indent + 2);
             self.new_line(indent);
@@ -252,11 +255,14 @@ impl Writer {
     fn binary(&mut self, bytes: &[u8], indent: usize) {
         self.push("!!binary ");
         let encoded = BASE64_STANDARD.encode(bytes);
-        if encoded.len() < 70 {
+        if encoded.len() < BINARY_WIDTH {
             return self.push(&encoded);
         }
-        let lines: String =
-            encoded.as_bytes().chunks(70).map(|line| String::from_utf8_lossy(line) + "\n").collect();
+        let lines: String = encoded
+            .as_bytes()
+            .chunks(BINARY_WIDTH)
+            .map(|line| String::from_utf8_lossy(line) + "\n")
+            .collect();
         self.literal(&lines, indent);
     }
 

@@ -13,6 +13,8 @@ fn planted() -> Scratch {
         .write("key.txt", "MARKERkey\n");
     let ops = [
         replace(&format!("{WEB}/title"), "((in_flag)) ((in_env)) ((in_string))"),
+        // This brings the line with a base64 password into the diff's context.
+        replace(&format!("{WEB}/server/workers?"), "8"),
         replace(
             &format!("{WEB}/k8s-args"),
             "{port: 80, a: ((in_file.deep.0)), b: ((in_key)), admin-password: MARKERinline}",

@@ -13,9 +13,13 @@ module Jobsmith
     # Each method that a template has defined, with its place.
     DEFINED = [] # rubocop:disable Style/MutableConstant
 
+    # One line can hold several definitions of a name, so their columns count too.
+    COLUMNS = Hash.new { |known, code| known[code] = code&.to_a&.dig(4, :code_location) }.compare_by_identity
+
     def Context.method_added(name)
       super
-      DEFINED << [name, instance_method(name).source_location]
+      method = instance_method(name)
+      DEFINED << [name, method.original_name, method.source_location, COLUMNS[RubyVM::InstructionSequence.of(method)]]
     end
 
     class << self

@@ -226,7 +226,6 @@ impl Effective<'_> {
             let field = path.and_then(|path| self.field(file, path)).filter(|field| field.value.is_some());
             let overlap = Overlap {
                 flag: name.clone(),
-                flag_origin: flag.origin.clone(),
                 field: path.map(str::to_owned),
                 field_origin: field.as_ref().map(|field| field.origin.clone()),
                 winner,

@@ -48,7 +48,6 @@ pub mod rule {
 pub struct Overlap {
     /// Without a leading `--`.
     pub flag: String,
-    pub flag_origin: Origin,
     /// The dotted path of the field that the flag stands for, if that is known.
     pub field: Option<String>,
     /// Nothing if the file leaves the field out; an unknown origin if the job wrote it.
@@ -57,7 +56,8 @@ pub struct Overlap {
 }
 
 /// What a program obeys.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Winner {
     /// The flag, which replaces a whole list or map.
     Flag,
