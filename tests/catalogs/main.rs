@@ -3,6 +3,9 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod flags;
+mod import;
+mod linting;
 mod patch_properties;
 mod patches;
 mod rendering;
