@@ -63,7 +63,7 @@ fn deployment(bench: &Bench, size: impl Fn(&str) -> usize) {
     ]
     .concat();
     let place =
-        format!("instances: {}\n  azs: [z]\n  networks: [{{name: n}}]\n  vm_type: v", size("instances"));
+        format!("instances: {}\n  azs: [z]\n  networks: [{{name: net}}]\n  vm_type: v", size("instances"));
     let job = "stemcell: s\n  jobs:\n  - name: web\n    release: r\n    properties:";
     let groups = lines("groups", &|n| format!("- name: g{n}\n  {place}\n  {job}\n{properties}"));
     let head = "name: d\nreleases: [{name: r, version: '1'}]\nstemcells: [{alias: s, os: o, version: '1'}]";
@@ -75,7 +75,7 @@ fn deployment(bench: &Bench, size: impl Fn(&str) -> usize) {
         lines("operations", &|n| format!("- type: replace\n  path: {path}/k{n}?\n  value: 1\n")),
     );
     bench.write("vars.yml", lines("variables", &|n| format!("v{n}: the value {n}\n")));
-    let network = "{name: n, subnets: [{az: z, range: 10.0.0.0/8, gateway: 10.0.0.1}]}";
+    let network = "{name: net, subnets: [{az: z, range: 10.0.0.0/8, gateway: 10.0.0.1}]}";
     bench.write("cloud.yml", format!("azs: [{{name: z}}]\nvm_types: [{{name: v}}]\nnetworks: [{network}]\n"));
     let inputs =
         "ops-files: [ops.yml], vars-files: [vars.yml], cloud-configs: [cloud.yml], releases: [r=release]";

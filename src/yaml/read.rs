@@ -299,7 +299,7 @@ impl<'a> Reader<'_, 'a> {
                 .at(&key.origin)
                 .help("quote a value that starts with `{` or `[`"));
         }
-        if key.origin.bytes().is_empty() {
+        if key.is_null() && key.origin.bytes().is_empty() {
             return Err(Diagnostic::error("yaml", "the key before this `:` is missing").at(&key.origin));
         }
         // The name of a variable keeps its spelling: `y`, `010`.

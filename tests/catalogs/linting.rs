@@ -25,7 +25,8 @@ fn a_finding_points_at_the_operation_that_caused_it() {
     ] {
         let group = if ["kubelet", "kube-proxy"].contains(&job) { "worker" } else { "control-plane" };
         let path = format!("/instance_groups/name={group}/jobs/name={job}/properties/{path}");
-        let scratch = bundled(&[("ops.yml", &format!("\n- {{type: replace, path: '{path}', value: {value}}}"))]);
+        let scratch =
+            bundled(&[("ops.yml", &format!("\n- {{type: replace, path: '{path}', value: {value}}}"))]);
         assert_eq!(findings(&scratch, &["-o=ops.yml"]), [format!("{rule} ops.yml:2")], "{path}");
     }
 }
@@ -33,7 +34,10 @@ fn a_finding_points_at_the_operation_that_caused_it() {
 #[test]
 fn a_finding_points_into_the_patch_that_caused_it() {
     let scratch = bundled(&[("patches/kubeletconfiguration.yaml", "maxPods: 50\nmaxOpenFiles: many\n")]);
-    assert_eq!(findings(&scratch, &["--patches=patches"]), ["field-type patches/kubeletconfiguration.yaml:2"]);
+    assert_eq!(
+        findings(&scratch, &["--patches=patches"]),
+        ["field-type patches/kubeletconfiguration.yaml:2"]
+    );
 }
 
 #[test]

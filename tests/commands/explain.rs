@@ -117,7 +117,10 @@ fn a_native_job_lists_who_set_each_flag_and_its_patches() {
     assert_eq!((&flag("v")["file"], &flag("v")["value"]), (&json!("ops.yml"), &json!("4")));
     assert_eq!((&answer["env"][0]["name"], &answer["instance"]), (&json!("GOGC"), &json!("worker/1")));
     let overlap = &answer["overlaps"][0];
-    assert_eq!(["flag", "field", "obeys"].map(|key| &overlap[key]), ["cluster-domain", "clusterDomain", "flag"]);
+    assert_eq!(
+        ["flag", "field", "obeys"].map(|key| &overlap[key]),
+        ["cluster-domain", "clusterDomain", "flag"]
+    );
     assert_eq!(answer["patches"][0]["file"], "patches/kubeletconfiguration+merge.yaml");
 }
 

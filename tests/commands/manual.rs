@@ -31,7 +31,7 @@ fn run(page: &Path) -> (Vec<String>, usize) {
         }
         let session =
             if &block[1] == "console" { format!("\n{}", block[3].trim_end()) } else { String::new() };
-        for example in session.replace("\\\n", "").split("\n$ ").skip(1) {
+        for example in session.split("\n$ ").skip(1) {
             let (command, expected) = example.split_once('\n').unwrap_or((example, ""));
             let output = scratch
                 .command("sh")
