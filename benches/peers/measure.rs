@@ -91,7 +91,6 @@ impl Bench {
         })
     }
 
-    /// Leaves what the command printed in the file `stdout`.
     pub fn run(&self, work: &Work) -> Cost {
         if let Some(path) = work.fresh.map(|name| self.path(name)) {
             let _ = fs::remove_dir_all(&path).or_else(|_| fs::remove_file(&path));
@@ -100,7 +99,7 @@ impl Bench {
         }
         let mut command = Command::new(&work.words[0]);
         command.args(&work.words[1..]).current_dir(&self.directory).stdin(Stdio::null());
-        command.stdout(File::create(self.path("stdout")).unwrap());
+        command.stdout(Stdio::null());
         command.stderr(File::create(self.path("stderr")).unwrap());
         let started = Instant::now();
         let ended = command.spawn().and_then(|child| child.wait4()).unwrap();

@@ -6,7 +6,7 @@ use camino::Utf8PathBuf;
 use clap::CommandFactory;
 use clap::error::ErrorKind;
 
-/// bosh's global options. They mean nothing to `interpolate`, there or here.
+// bosh's global options. They mean nothing to `interpolate`, there or here.
 #[derive(clap::Args)]
 pub struct Ignored {
     #[arg(short = 'n', long, hide = true)]

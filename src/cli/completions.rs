@@ -4,7 +4,6 @@ use clap::CommandFactory;
 
 use super::{Cli, Status, print};
 
-/// Print a completion script for a shell
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

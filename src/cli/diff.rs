@@ -7,7 +7,6 @@ use super::inputs::{self, Assignment};
 use super::progress::Bar;
 use super::{Status, print};
 
-/// Show which files on which instances a change alters
 #[derive(clap::Args)]
 #[command(
     group = clap::ArgGroup::new("earlier").required(true).multiple(true),

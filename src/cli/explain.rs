@@ -5,9 +5,6 @@ use jobsmith::explain::{Explain, Notation};
 use super::progress::Bar;
 use super::{Status, inputs, print};
 
-/// Show where a value, a flag or a link came from
-///
-/// With none of --path, --job and --links, prints the interpolated manifest with the origin of each value.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

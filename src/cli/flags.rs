@@ -12,7 +12,6 @@ use jobsmith::{files, yaml};
 
 use super::{Status, print};
 
-/// Check the flags of a Kubernetes component, or learn those of a new version
 #[derive(clap::Args)]
 pub struct Args {
     #[command(subcommand)]

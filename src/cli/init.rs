@@ -4,7 +4,6 @@ use camino::Utf8PathBuf;
 
 use super::{Status, print};
 
-/// Write the bundled Kubernetes release, manifests and ops files, ready to render
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

@@ -10,7 +10,7 @@ use jobsmith::vars::VarSources;
 
 use super::bosh_args::from_home;
 
-/// What `render`, `lint`, `explain` and `diff` read.
+// What `render`, `lint`, `explain` and `diff` read. clap would take a doc comment for their help.
 #[derive(clap::Args)]
 pub struct Deployment {
     /// The deployment manifest [default: the one that ./jobsmith.yml names]

@@ -8,10 +8,8 @@ use super::inputs::Layering;
 use super::progress::Bar;
 use super::{Status, bosh_args, print};
 
-/// Apply ops files and fill in variables, as `bosh interpolate` does
 #[derive(clap::Args)]
 #[command(
-    visible_alias = "int",
     args_override_self = true,
     after_help = "\
 Examples:

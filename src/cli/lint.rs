@@ -8,7 +8,6 @@ use jobsmith::report::Format;
 use super::progress::Bar;
 use super::{Status, inputs, print};
 
-/// Report every problem of a deployment, with no credentials and no director
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

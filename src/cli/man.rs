@@ -6,7 +6,6 @@ use clap::CommandFactory;
 
 use super::{Cli, Status};
 
-/// Write a man page for each command
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

@@ -16,8 +16,6 @@ mod progress;
 mod render;
 mod test;
 
-use std::process::ExitCode;
-
 use clap::{CommandFactory, Parser, Subcommand};
 
 /// Render and lint BOSH deployment manifests without a director
@@ -28,29 +26,45 @@ struct Cli {
     command: Command,
 }
 
+// Deferred, so that only the command that runs has its flags built.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
+    /// Apply ops files and fill in variables, as `bosh interpolate` does
+    #[command(visible_alias = "int")]
     Interpolate(interpolate::Args),
+    /// Render the job directories of every instance
     Render(render::Args),
+    /// Report every problem of a deployment, with no credentials and no director
     Lint(lint::Args),
+    /// Run the job tests in a release's spec/ directory
     Test(test::Args),
+    /// Show where a value, a flag or a link came from
+    ///
+    /// With none of --path, --job and --links, prints the interpolated manifest with the origin of each value.
     Explain(explain::Args),
+    /// Show which files on which instances a change alters
     Diff(diff::Args),
+    /// Apply a kubeadm patches directory to one document
     Patch(patch::Args),
+    /// Check the flags of a Kubernetes component, or learn those of a new version
     Flags(flags::Args),
+    /// Write the bundled Kubernetes release, manifests and ops files, ready to render
     Init(init::Args),
+    /// Print a completion script for a shell
     Completions(completions::Args),
+    /// Write a man page for each command
     Man(man::Args),
 }
 
 /// How a command ended, once it has said so itself.
 #[derive(Clone, Copy, PartialEq)]
-enum Status {
-    Fine,
-    Problems,
+pub enum Status {
+    Fine = 0,
+    Problems = 1,
 }
 
-pub fn run() -> ExitCode {
+pub fn run() -> Status {
     let result = match Cli::parse_from(bosh_args::normalized(std::env::args_os().collect())).command {
         Command::Interpolate(args) => interpolate::run(args),
         Command::Render(args) => render::run(args),
@@ -64,10 +78,7 @@ pub fn run() -> ExitCode {
         Command::Patch(args) => patch::run(args),
         Command::Flags(args) => flags::run(args),
     };
-    match result.unwrap_or_else(print::failure) {
-        Status::Fine => ExitCode::SUCCESS,
-        Status::Problems => ExitCode::FAILURE,
-    }
+    result.unwrap_or_else(print::failure)
 }
 
 /// Ends the process as clap does for wrong usage.

@@ -10,7 +10,6 @@ use jobsmith::yaml;
 
 use super::{Status, print};
 
-/// Apply a kubeadm patches directory to one document
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  jobsmith patch kubelet.yml --target kubeletconfiguration --patches patches"

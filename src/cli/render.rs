@@ -6,7 +6,6 @@ use jobsmith::output::Render;
 use super::progress::Bar;
 use super::{Status, inputs, print};
 
-/// Render the job directories of every instance
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

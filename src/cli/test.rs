@@ -9,7 +9,6 @@ use jobsmith::spec_test::{JobTests, TestResult};
 use super::progress::Bar;
 use super::{Status, print};
 
-/// Run the job tests in a release's spec/ directory
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

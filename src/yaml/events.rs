@@ -76,7 +76,6 @@ pub(super) fn with<'a, T>(text: &'a str, consume: impl FnOnce(Events<'_, 'a>) ->
 
 fn events(text: &str) -> impl Iterator<Item = Event<'_>> {
     let mut options = Options::default();
-    options.set_emit_comments(false);
     options.bom_inside_document_as_content = true;
     options.block_scalar_eof_without_line_feed = true;
     options.block_scalar_indent_at_least_one = true;
