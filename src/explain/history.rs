@@ -1,7 +1,5 @@
 //! Every step that made the value at one path.
 
-use std::sync::Arc;
-
 use serde::Serialize;
 
 use super::annotated::Annotated;
@@ -12,9 +10,9 @@ use crate::diagnostic::Findings;
 use crate::ops::{self, Operation, Pointer};
 use crate::pipeline::Pipeline;
 use crate::report::layout::{inert, table};
-use crate::source::Role;
+use crate::source::{Origin, Role};
 use crate::vars::placeholder;
-use crate::yaml::{self, Node, Value};
+use crate::yaml::{self, Node};
 
 /// Characters of a value in one step.
 const GLIMPSE: usize = 100;
@@ -46,12 +44,15 @@ struct Step {
 impl History {
     pub fn of(text: &str, inputs: &Inputs, pipeline: &mut Pipeline) -> Option<Self> {
         let path = pipeline.findings.ok(Pointer::parse(text.trim_end_matches('/')))?.required();
-        let (mut steps, mut last) = (Vec::new(), None);
-        let replay = Replay::run(inputs, pipeline, |operation, manifest| {
-            let now = written_at(manifest, &path);
-            steps.extend(Step::between(last.as_ref(), now, operation));
-            last = now.cloned();
+        let (mut steps, mut before) = (Vec::new(), None);
+        let replay = Replay::run(inputs, pipeline, |operation, patcher| {
+            let (followed, is_changed) = patcher.follow(&path);
+            let now = written(followed);
+            steps.extend(Step::between(before.as_ref(), now, is_changed, operation));
+            // Holding the value itself would make each operation copy it.
+            before = now.map(|now| now.origin.clone());
         })?;
+        let last = written(ops::follow(&replay.manifest, &path));
         let view = replay.viewer(inputs, &pipeline.secrets);
         let key =
             text.rsplit('/').find(|part| part.parse::<i64>().is_err()).unwrap_or("").trim_end_matches('?');
@@ -59,13 +60,13 @@ impl History {
         last.iter().for_each(|written| written.walk(&mut |node| texts.extend(node.as_str())));
         let variables = Supply::of(texts, &replay.variables);
 
-        let mut value = last.as_ref().map(|written| view(written, key));
+        let mut value = last.map(|written| view(written, key));
         if !ops::follow(&replay.manifest, &path).1 {
             // The path may lead into a variable, or by a name that a variable gives.
             let filled = view(&replay.manifest, "");
-            value = written_at(&filled, &path).cloned();
+            value = written(ops::follow(&filled, &path)).cloned();
             if let Some(found) = value.as_ref().filter(|_| last.is_none()) {
-                steps.extend(Step::between(None, Some(found), None));
+                steps.extend(Step::between(None, Some(found), false, None));
             }
         }
         if value.as_ref().is_none_or(Node::is_null)
@@ -109,11 +110,16 @@ impl History {
 }
 
 impl Step {
-    fn between(before: Option<&Node>, after: Option<&Node>, operation: Option<&Operation>) -> Option<Self> {
+    fn between(
+        before: Option<&Origin>,
+        after: Option<&Node>,
+        is_changed: bool,
+        operation: Option<&Operation>,
+    ) -> Option<Self> {
         let (action, origin) = match (before, after) {
             (None, Some(new)) => (if operation.is_some() { "set" } else { "base" }, &new.origin),
-            (Some(old), Some(new)) if old.origin != new.origin => ("replaced", &new.origin),
-            (Some(old), Some(new)) if !is_untouched(old, new) => ("edited", &operation?.origin),
+            (Some(old), Some(new)) if *old != new.origin => ("replaced", &new.origin),
+            (Some(_), Some(_)) if is_changed => ("edited", &operation?.origin),
             (Some(_), None) => ("removed", &operation?.origin),
             _ => return None,
         };
@@ -132,27 +138,10 @@ impl Step {
     }
 }
 
-/// The value at `path`, or the placeholder that it is a part of.
-fn written_at<'a>(manifest: &'a Node, path: &Pointer) -> Option<&'a Node> {
-    let (node, is_end) = ops::follow(manifest, path);
+/// The value at the end of a path, or the placeholder that it is a part of.
+fn written((node, is_end): (&Node, bool)) -> Option<&Node> {
     let is_placeholder = |text: &str| placeholder::find(text).any(|found| found.bytes.len() == text.len());
     (is_end || node.as_str().is_some_and(is_placeholder)).then_some(node)
-}
-
-/// Equal in origins too, so that setting a value to what it was is seen.
-fn is_untouched(old: &Node, new: &Node) -> bool {
-    old.origin == new.origin
-        && match (&old.value, &new.value) {
-            (Value::Map(a), Value::Map(b)) => {
-                Arc::ptr_eq(a, b)
-                    || (a.len() == b.len() && a.values().zip(b.values()).all(|(a, b)| is_untouched(a, b)))
-            }
-            (Value::List(a), Value::List(b)) => {
-                Arc::ptr_eq(a, b)
-                    || (a.len() == b.len() && a.iter().zip(b.iter()).all(|(a, b)| is_untouched(a, b)))
-            }
-            _ => true,
-        }
 }
 
 /// What a job gets for a property that its entry does not set, if its release was given.

@@ -20,15 +20,15 @@ impl Replay {
     pub fn run(
         inputs: &Inputs,
         pipeline: &mut Pipeline,
-        mut watch: impl FnMut(Option<&Operation>, &Node),
+        mut watch: impl FnMut(Option<&Operation>, &mut Patcher),
     ) -> Option<Self> {
         let findings = &pipeline.findings;
         let Layers { base, operations } = Layers::read(&inputs.manifest, &inputs.ops_files, findings)?;
-        watch(None, &base);
         let mut patcher = Patcher::new(base);
+        watch(None, &mut patcher);
         for operation in &operations {
             patcher.apply(operation, findings);
-            watch(Some(operation), patcher.document());
+            watch(Some(operation), &mut patcher);
         }
         let manifest = patcher.finish(findings);
         let variables = Variables::resolve(

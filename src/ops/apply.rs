@@ -4,7 +4,7 @@ use super::index::{Change, Index};
 use super::pointer::Segment;
 use super::step::{Miss, branch, reach, reach_with};
 use super::trail::Trail;
-use super::{Action, Operation};
+use super::{Action, Operation, Pointer};
 use crate::diagnostic::{Diagnostic, Findings, Result};
 use crate::limits;
 use crate::yaml::{Node, Size};
@@ -17,11 +17,20 @@ pub struct Patcher {
     /// Measured when an operation first needs it.
     size: Option<Size>,
     failures: usize,
+    /// Where the last operation changed the document, if it did.
+    changed: Option<Vec<usize>>,
 }
 
 impl Patcher {
     pub fn new(document: Node) -> Self {
-        Self { document, trail: Trail::default(), index: Index::default(), size: None, failures: 0 }
+        Self {
+            document,
+            trail: Trail::default(),
+            index: Index::default(),
+            size: None,
+            failures: 0,
+            changed: None,
+        }
     }
 
     /// The document so far. Its maps are in no particular order.
@@ -29,7 +38,15 @@ impl Patcher {
         &self.document
     }
 
+    /// As [`follow`](super::follow), and whether the last operation changed that node or something in it.
+    pub fn follow(&mut self, path: &Pointer) -> ((&Node, bool), bool) {
+        let reach = reach_with(&mut self.index, &self.document, &path.tokens, false);
+        let is_changed = self.changed.as_ref().is_some_and(|changed| changed.starts_with(&reach.positions));
+        ((reach.node, reach.miss.is_none()), is_changed)
+    }
+
     pub fn apply(&mut self, operation: &Operation, findings: &Findings) {
+        self.changed = None;
         // Each failure costs a search for names to suggest.
         if self.failures == limits::FAILED_OPERATIONS {
             return;
@@ -110,9 +127,14 @@ impl Patcher {
         size += change.size();
         size.check("after this operation the document")?;
         self.size = Some(size);
-        let positions = reach.positions;
-        self.index.change(&mut self.document, &positions[..parents], change);
+        let mut positions = reach.positions;
+        positions.truncate(parents);
+        self.change(positions, change);
         Ok(())
+    }
+
+    fn change(&mut self, positions: Vec<usize>, change: Change) {
+        self.index.change(&mut self.document, self.changed.insert(positions), change);
     }
 
     fn remove(&mut self, operation: &Operation) -> Result<()> {
@@ -127,8 +149,7 @@ impl Patcher {
         };
         self.trail.lost(operation, reach.node);
         self.size = self.size.map(|size| size - Size::of(reach.node));
-        let parents = parents.to_vec();
-        self.index.change(&mut self.document, &parents, Change::Remove(last));
+        self.change(parents.to_vec(), Change::Remove(last));
         Ok(())
     }
 

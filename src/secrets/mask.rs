@@ -3,20 +3,15 @@
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
-use aho_corasick::{AhoCorasick, MatchKind};
-
+use super::index::{DISTINCTIVE, Index};
 use super::is_inline_secret;
-
-/// A shorter secret is masked only as a word of its own, or it would be found inside other words.
-const DISTINCTIVE: usize = 8;
 
 /// The secrets of a run. The default knows none, but still hides what looks like one in an excerpt.
 #[derive(Clone, Default)]
 pub struct Secrets {
     /// Each text with the name that is shown for it.
     known: Vec<(String, String)>,
-    /// With the place in `known` of each pattern.
-    searcher: OnceLock<Option<(AhoCorasick, Vec<usize>)>>,
+    index: OnceLock<Index>,
     revealed: bool,
 }
 
@@ -35,12 +30,12 @@ impl Secrets {
         let parts = std::iter::once(text.trim()).chain(lines.filter(|_| text.trim().contains('\n')));
         self.known
             .extend(parts.filter(|part| !part.is_empty()).map(|part| (part.to_owned(), name.to_owned())));
-        self.searcher.take();
+        self.index.take();
     }
 
     pub fn extend(&mut self, other: Secrets) {
         self.known.extend(other.known);
-        self.searcher.take();
+        self.index.take();
     }
 
     /// The names that stand for one secret here and for another in `other`.
@@ -72,35 +67,17 @@ impl Secrets {
         if self.revealed || self.known.is_empty() {
             return text.into();
         }
-        let Some((searcher, places)) = self.searcher.get_or_init(|| self.build()) else {
-            return "((hidden))".into();
-        };
-        let mut hits: Vec<_> = searcher
-            .find_overlapping_iter(text)
-            .map(|hit| (hit.start(), &self.known[places[hit.pattern().as_usize()]]))
-            .filter(|(start, (secret, _))| text.as_bytes()[*start..].starts_with(secret.as_bytes()))
-            .filter(|(start, (secret, _))| stands_out(text, *start, secret.len()))
-            .collect();
-        hits.sort_by_key(|(start, (secret, _))| (*start, std::cmp::Reverse(secret.len())));
         let (mut masked, mut done) = (String::new(), 0);
-        for (start, (secret, name)) in hits {
+        let index =
+            self.index.get_or_init(|| Index::new(self.known.iter().map(|(secret, _)| secret.as_str())));
+        for (start, place) in index.find(text) {
+            let (secret, name) = &self.known[place];
             if start >= done {
                 masked += &format!("{}(({name}))", &text[done..start]);
             }
             done = done.max(start + secret.len());
         }
         if done == 0 { text.into() } else { (masked + &text[done..]).into() }
-    }
-
-    fn build(&self) -> Option<(AhoCorasick, Vec<usize>)> {
-        // Each repeat of a text would be a hit of its own.
-        let mut seen = foldhash::HashSet::default();
-        let places: Vec<_> =
-            (0..self.known.len()).filter(|place| seen.insert(&self.known[*place].0)).collect();
-        // A prefix finds a secret, and keeps the automaton small however many keys there are.
-        let secrets = places.iter().map(|place| self.known[*place].0.as_bytes());
-        let prefixes = secrets.map(|secret| &secret[..secret.len().min(40)]);
-        Some((AhoCorasick::builder().match_kind(MatchKind::Standard).build(prefixes).ok()?, places))
     }
 
     /// Masks a line of an input file. It may not have parsed, so its secrets may not be known.
@@ -123,13 +100,4 @@ impl Secrets {
         }
         masked
     }
-}
-
-fn stands_out(text: &str, start: usize, length: usize) -> bool {
-    let neighbours = [text[..start].chars().next_back(), text[start + length..].chars().next()];
-    neighbours.into_iter().flatten().all(|neighbour| match length {
-        DISTINCTIVE.. => true,
-        4.. => !neighbour.is_alphanumeric() && !"-_".contains(neighbour),
-        _ => "`'\"".contains(neighbour),
-    })
 }

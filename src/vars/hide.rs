@@ -1,7 +1,5 @@
 //! Which values are secret, and documents with stand-ins in their place.
 
-use foldhash::HashSet;
-
 use super::substitute::Substituter;
 use super::{Variables, stand_in};
 use crate::diagnostic::Findings;
@@ -60,13 +58,12 @@ impl Variables {
     }
 
     fn replace_secrets(&self, replace: &mut Replace) -> super::values::Values {
-        let defined: HashSet<&str> =
-            self.definitions.iter().map(|definition| definition.name.as_str()).collect();
         let mut values = self.values.clone();
         for (name, variable) in &mut values.0 {
             // What is neither supplied nor defined is built in.
-            if variable.origin.is_known() || defined.contains(name.as_str()) {
-                replace_below(&mut variable.value, name, defined.contains(name.as_str()), replace);
+            let defined = self.definition(name).is_some();
+            if variable.origin.is_known() || defined {
+                replace_below(&mut variable.value, name, defined, replace);
             }
         }
         values

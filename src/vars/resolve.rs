@@ -30,6 +30,8 @@ pub enum Credentials {
 pub struct Variables {
     pub(super) values: Values,
     pub(super) definitions: Vec<Definition>,
+    /// Where each name is first defined.
+    defined: HashMap<String, Origin>,
     /// The placeholders that [`Variables::fill`] has met.
     pub uses: Vec<Use>,
 }
@@ -58,9 +60,11 @@ impl Variables {
             values
         };
         let store = sources.store.as_ref().and_then(|path| findings.ok(Store::read(path)));
-        let definitions =
+        let definitions: Vec<_> =
             documents.iter().flat_map(|document| definition::read(document, findings)).collect();
-        let mut variables = Self { values: combine(store.as_ref()), definitions, uses: Vec::new() };
+        let defined =
+            definitions.iter().rev().map(|it| (it.name.value.clone(), it.name.origin.clone())).collect();
+        let mut variables = Self { values: combine(store.as_ref()), definitions, defined, uses: Vec::new() };
         let all: Vec<_> = variables.definitions.iter().collect();
         findings.ok(definition::in_waves(&all, |definition| {
             definition.references().into_iter().map(str::to_owned).collect()
@@ -154,17 +158,16 @@ impl Variables {
 
     /// Where the variable behind a placeholder is defined.
     pub fn definition(&self, name: &str) -> Option<&Origin> {
-        let found = self.definitions.iter().find(|definition| *definition.name == placeholder::root(name));
-        found.map(|definition| &definition.name.origin)
+        self.defined.get(placeholder::root(name))
     }
 
     fn check_duplicates(&self, has_store: bool, findings: &Findings) {
-        let mut seen = HashMap::<&str, &Name>::default();
+        let mut seen = HashSet::default();
         for Definition { name, kind, .. } in &self.definitions {
-            if let Some(first) = seen.insert(name, name) {
+            if let Some(first) = self.defined.get(name.as_str()).filter(|_| !seen.insert(name.as_str())) {
                 let error =
                     Diagnostic::error("duplicate-name", format!("the variable `{name}` is defined twice"));
-                let error = error.at(&name.origin).note_at("first defined here", &first.origin);
+                let error = error.at(&name.origin).note_at("first defined here", first);
                 // bosh minds only once the variable has a value.
                 if self.values.get(name).is_some() || (has_store && kind.is_some()) {
                     findings.push(error)

@@ -19,8 +19,6 @@ impl Variables {
             missing.entry(&used.name).or_default().push(&used.origin);
         }
         missing.sort_keys();
-        let defined: HashSet<&str> =
-            self.definitions.iter().map(|definition| definition.name.as_str()).collect();
         let unused: Vec<&str> = self.unused().map(|(name, _)| name.as_str()).collect();
         let error = |(count, (name, places)): (usize, (&str, Vec<&Origin>))| {
             let root = placeholder::root(name);
@@ -45,7 +43,7 @@ impl Variables {
             };
             error.help(match (count < SUGGESTIONS).then(near).flatten() {
                 _ if root.is_empty() => "a name cannot start with a dot".to_owned(),
-                _ if defined.contains(root) => "it is defined: to generate it, pass --vars-store FILE and supply the variables in its options".to_owned(),
+                _ if self.definition(root).is_some() => "it is defined: to generate it, pass --vars-store FILE and supply the variables in its options".to_owned(),
                 Some(near) => format!("did you mean `{near}`?"),
                 None => format!("supply it with -v {root}=VALUE or in a vars file, or define it under `variables:`"),
             })
