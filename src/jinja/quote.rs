@@ -97,14 +97,14 @@ fn is_one_line(text: &str) -> bool {
 
 fn joins(text: &str, first: bool, flow: bool) -> bool {
     let starts_badly = text.starts_with('#')
-        || first && (text == "-" || text.starts_with(|part| "?:,[]{}&*!|>'\"%@`".contains(part)));
-    is_one_line(text)
-        && text.trim() == text
-        && !starts_badly
-        && !(first && text.starts_with("- "))
-        && !text.ends_with(':')
-        && ![": ", " #", "\t"].iter().any(|end| text.contains(end))
-        && !(flow && text.contains([',', '[', ']', '{', '}', '?']))
+        || first
+            && (text == "-"
+                || text.starts_with("- ")
+                || text.starts_with(|part| "?:,[]{}&*!|>'\"%@`".contains(part)));
+    let ends_early = text.ends_with(':')
+        || [": ", " #", "\t"].iter().any(|end| text.contains(end))
+        || flow && text.contains([',', '[', ']', '{', '}', '?']);
+    is_one_line(text) && text.trim() == text && !starts_badly && !ends_early
 }
 
 fn escaped(text: &str, special: &str) -> String {

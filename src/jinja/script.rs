@@ -128,7 +128,7 @@ impl Outline {
             values += 1;
         }
         let returns = text.match_indices("\r\n").map(|(at, _)| at..at + 1);
-        outline.edits.extend(returns.chain([0..start]).map(|bytes| (bytes, String::new())));
+        outline.edits.extend(returns.chain(std::iter::once(0..start)).map(|bytes| (bytes, String::new())));
         outline.edits.retain(|(bytes, replacement)| !bytes.is_empty() || !replacement.is_empty());
         outline.edits.sort_by_key(|(bytes, _)| (bytes.start, bytes.end));
         outline

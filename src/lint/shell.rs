@@ -14,7 +14,9 @@ pub fn command(script: &str, bytes: &Range<usize>) -> Range<usize> {
 /// operator has wrapped in quotes or escaped is taken to be written for the shell.
 pub fn hazard(before: &str, value: &str) -> Option<String> {
     let mut scanner = Scanner::default();
-    before.chars().for_each(|character| drop(scanner.step(character)));
+    for character in before.chars() {
+        scanner.step(character);
+    }
     let (outer, last) = (scanner.quote, value.len().saturating_sub(1));
     let is_wrapped = outer.is_none()
         && last > 0

@@ -15,6 +15,9 @@ use crate::release::Consumed;
 use crate::source::{Name, Origin};
 use crate::yaml::Node;
 
+/// A provider, with the `network` and `ip_addresses` that a consumer wants of it.
+type Asked = (*const Provider, Option<String>, Option<bool>);
+
 pub(super) struct Linker<'a> {
     naming: &'a Naming<'a>,
     own: &'a Site<'a>,
@@ -22,7 +25,7 @@ pub(super) struct Linker<'a> {
     /// By deployment and type, and by those and name.
     providers: HashMap<(&'a str, &'a str, Option<&'a str>), Vec<&'a Provider>>,
     /// Consumers that ask alike share one link.
-    made: HashMap<(*const Provider, Option<String>, Option<bool>), Arc<Link>>,
+    made: HashMap<Asked, Arc<Link>>,
     /// Whether the spec of every job is known, without which a missing provider proves nothing.
     complete: bool,
 }

@@ -21,9 +21,11 @@ pub struct Job {
     pub schema: Option<Node>,
     /// The spec's `process`, not yet interpreted.
     pub process: Option<Node>,
-    /// The files of the release's own `templates/`, by their names below it, for Jinja to import.
-    pub macros: Arc<[(String, Arc<Source>)]>,
+    pub macros: Macros,
 }
+
+/// The files of a release's own `templates/`, by their names below it, for Jinja to import.
+pub type Macros = Arc<[(String, Arc<Source>)]>;
 
 impl Job {
     pub fn property(&self, name: &str) -> Option<&Property> {

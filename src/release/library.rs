@@ -7,6 +7,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use rayon::prelude::*;
 
 use super::contents::Contents;
+use super::job::Macros;
 use super::{Job, archive, spec, version};
 use crate::diagnostic::{Diagnostic, Findings, Result, list};
 use crate::source::{Name, Role, Source};
@@ -40,7 +41,7 @@ pub struct Release {
     contents: Contents,
     /// Each is read when it is first wanted.
     jobs: BTreeMap<String, OnceLock<Option<Arc<Job>>>>,
-    macros: OnceLock<Arc<[(String, Arc<Source>)]>>,
+    macros: OnceLock<Macros>,
 }
 
 impl Release {

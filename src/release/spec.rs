@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::contents::{Contents, confined};
+use super::job::Macros;
 use super::{Consumed, Engine, Job, Property, Provided, Template, report_duplicates};
 use crate::diagnostic::{Diagnostic, Findings, Result};
 use crate::source::{Name, Role, Source};
@@ -12,7 +13,7 @@ use crate::yaml::{self, Fields, Node};
 pub(super) fn read(
     contents: &Contents,
     name: &str,
-    macros: &dyn Fn() -> Arc<[(String, Arc<Source>)]>,
+    macros: &dyn Fn() -> Macros,
     findings: &Findings,
 ) -> Option<Job> {
     let file = |path: &str, role| {

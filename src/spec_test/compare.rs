@@ -101,7 +101,7 @@ impl Actual {
         let shown = &lines[first..lines.len().min(first + EXCERPT_LINES)];
         match lines.len() {
             0 => "it is empty".to_owned(),
-            ..=EXCERPT_LINES => format!("it is:\n{}", shown.join("\n")),
+            1..=EXCERPT_LINES => format!("it is:\n{}", shown.join("\n")),
             all => format!(
                 "lines {} to {} of its {all} are:\n{}",
                 first + 1,

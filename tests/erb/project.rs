@@ -88,7 +88,7 @@ impl Project {
                 "stemcell": "default", "networks": [{"name": "private"}], "jobs": jobs.collect::<Vec<_>>(),
             }],
         });
-        self.write("manifest.yml", &format!("{manifest:#}").replace("\"?\"", &self.properties));
+        self.write("manifest.yml", format!("{manifest:#}").replace("\"?\"", &self.properties));
         self.directory.command(program)
     }
 

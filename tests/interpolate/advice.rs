@@ -11,8 +11,7 @@ fn advice(manifest: &str, ops: &str, vars: &str) -> Vec<String> {
     let scratch = Scratch::with(&[("m", manifest), ("o", ops), ("v", vars)]);
     let path = |name| scratch.path(name).try_into().unwrap();
     let findings = Findings::default();
-    let layers =
-        Layers::read(&scratch.path("m").to_str().unwrap().as_ref(), &[path("o")], &findings).unwrap();
+    let layers = Layers::read(scratch.path("m").to_str().unwrap().as_ref(), &[path("o")], &findings).unwrap();
     let mut document = patch(layers.base, &layers.operations, &findings);
     let sources = VarSources { vars_files: vec![path("v")], ..VarSources::default() };
     Variables::resolve(&sources, &[], &[&document], Credentials::StandIn, &(), &findings)

@@ -45,7 +45,7 @@ fn json_with_tabs_and_escapes_is_read() {
 fn a_damaged_file_is_refused_with_its_cause() {
     let cases: [(&[u8], &str, &str); 7] = [
         (b"a: 1\nb: caf\xe9\n", "m.yml:2", "not UTF-8"),
-        (b"a\0:\0 \01\0", "m.yml:1", "save the file as UTF-8"),
+        (b"a\0:\0 \x001\0", "m.yml:1", "save the file as UTF-8"),
         (b"a:\n\tb: 1\n", "m.yml:2", "not tabs"),
         (b"a:\xc2\xa01\nb: 2\n", "m.yml:2", "no-break space"),
         (b"a: 1\n<<<<<<< HEAD\nb: 2\n", "m.yml:2", "merge conflict"),
