@@ -110,6 +110,11 @@ impl Diagnostic {
         self.severity == Severity::Error
     }
 
+    /// Whether it kept part of the input from being read, so that what follows proves little.
+    pub(crate) fn leaves_unread(&self) -> bool {
+        self.is_error() && ["file", "limit", "ruby", "yaml"].contains(&self.rule)
+    }
+
     /// The message, with what the template said.
     pub fn headline(&self) -> String {
         match &self.derived {
@@ -176,6 +181,11 @@ impl Findings {
     /// The number of errors so far, not counting advice.
     pub fn errors(&self) -> usize {
         self.lock().errors
+    }
+
+    /// Whether an error so far has left input unread.
+    pub fn has_unread(&self) -> bool {
+        self.lock().reported.iter().any(|found| found.leaves_unread())
     }
 
     /// Whether nothing has been pushed.

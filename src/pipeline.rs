@@ -31,7 +31,8 @@ impl<'p> Pipeline<'p> {
         }
         let documents = Documents::read(inputs, purpose, self.progress, &self.findings)?;
         self.secrets.extend(documents.secrets());
-        Some(documents)
+        // Every variable of a vars file that did not parse would seem to be missing.
+        (!self.findings.has_unread()).then_some(documents)
     }
 
     pub fn load(&mut self, inputs: &Inputs, purpose: Purpose) -> Option<Deployment> {

@@ -70,10 +70,10 @@ impl Lint {
         if let Some(deployment) = &deployment {
             self.check(deployment, &mut pipeline);
         }
+        // If the run broke off, most was never checked, and nothing may make that look like a pass.
+        let complete = !pipeline.findings.has_unread();
         let mut found = pipeline.findings.take();
         found.extend(pipeline.findings.take_advice());
-        // If the run broke off, most was never checked, and nothing may make that look like a pass.
-        let complete = !found.iter().any(|found| found.is_error() && rules::STOPPING.contains(&found.rule));
         if let Some(deployment) = deployment.filter(|_| complete) {
             blame::operator(&deployment, &mut found);
             pipeline::tidy(&mut found);

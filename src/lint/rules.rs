@@ -5,9 +5,6 @@ use crate::diagnostic::{Diagnostic, Result, nearest};
 const MANUALS: [&str; 2] =
     [include_str!("../../docs/lint-rules.md"), include_str!("../../docs/kubernetes-rules.md")];
 
-/// An error of these rules leaves part of the input unread, so no setting, comment or baseline hides it.
-pub(super) const STOPPING: [&str; 4] = ["file", "limit", "ruby", "yaml"];
-
 pub struct Rule {
     pub name: &'static str,
     /// Markdown that starts with the default severity.

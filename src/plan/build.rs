@@ -71,7 +71,8 @@ pub fn plan(inputs: &Inputs, findings: &Findings) -> Plan {
         .collect();
     absent_releases.sort_by(|a, b| a.value.cmp(&b.value));
     absent_releases.dedup_by(|a, b| a.value == b.value);
-    Plan { deployment: inputs.manifest.name.value.clone(), absent_releases, ..builder.plan }
+    let complete = own.unknown_job().is_none();
+    Plan { deployment: inputs.manifest.name.value.clone(), absent_releases, complete, ..builder.plan }
 }
 
 /// A row that names no deployment is of the one being planned.

@@ -15,6 +15,8 @@ pub struct Plan {
     pub wiring: Vec<Wiring>,
     /// The releases that jobs come from and that were not given, each where it is first named.
     pub absent_releases: Vec<Name>,
+    /// Whether the spec of every job is known.
+    pub complete: bool,
 }
 
 impl Plan {

@@ -92,8 +92,8 @@ pub(super) fn report(deployment: &Deployment, jobs: &[RenderedJob], findings: &F
         planned.flat_map(|job| process::patch_targets(&job.spec)).map(|(name, _)| name).collect();
     offered.sort();
     offered.dedup();
-    // A job of a release that was not given may have the target.
-    for (target, origin) in patches.targets().into_iter().filter(|_| plan.absent_releases.is_empty()) {
+    // A job whose spec is not known may have the target.
+    for (target, origin) in patches.targets().into_iter().filter(|_| plan.complete) {
         if !offered.iter().any(|name| name == target) {
             let unused = Diagnostic::error("unused-patch", format!("no job has the patch target `{target}`"));
             findings.push(unused.at(origin).help(match offered.is_empty() {

@@ -93,6 +93,10 @@ impl Variables {
             }
             _ => {}
         }
+        if credentials == Credentials::Generate && findings.errors() > 0 {
+            // The run has failed, and what it could not generate is not also missing.
+            variables.stand_in(&Findings::default());
+        }
         variables.inspect(sources.store.as_deref(), findings);
         variables
     }

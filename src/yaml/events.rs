@@ -176,7 +176,11 @@ impl Failure {
         let source = origin.source()?;
         let line = &source.text[source.line_bytes(origin.line())];
         // A line that reads as plain text runs on, so its mistake shows on the next.
-        let above = &source.text[source.line_bytes(origin.line().saturating_sub(1))];
+        let above = source.text[..source.line_bytes(origin.line()).start]
+            .trim_end()
+            .lines()
+            .next_back()
+            .unwrap_or("");
         let either = |test: fn(&str) -> bool| test(line) || test(above);
         Some(match self.0.kind() {
             ErrorKind::TabInPlainScalar | ErrorKind::TabInIndentation => "indent with spaces, not tabs",

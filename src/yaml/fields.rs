@@ -126,7 +126,12 @@ impl<'a> Fields<'a> {
 impl Node {
     /// The error that `what` is this node where it must be `expected`. It never quotes the value.
     pub fn mismatch(&self, what: &str, expected: &str) -> Diagnostic {
-        Diagnostic::error("wrong-type", format!("{what} must be {expected}, not {}", self.kind()))
-            .at(&self.origin)
+        let error =
+            Diagnostic::error("wrong-type", format!("{what} must be {expected}, not {}", self.kind()));
+        match self.as_str().is_some_and(|text| text.contains(":\u{a0}")) {
+            true => error.help("a no-break space (U+00A0) follows the colon; use an ordinary space"),
+            false => error,
+        }
+        .at(&self.origin)
     }
 }

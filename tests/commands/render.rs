@@ -207,3 +207,15 @@ fn init_overwrites_nothing_and_keeps_credentials_out_of_git() {
     assert_mentions(&scratch.run(&["init", "c"]).refused(), &["c/jobsmith.yml exists already"]);
     assert_eq!(scratch.tree("c").into_values().collect::<Vec<_>>(), ["mine"]);
 }
+
+#[test]
+fn a_fault_in_the_variables_is_not_followed_by_each_one_missing() {
+    let unknown_option = replace("/variables/0/options?", "{size: 9}");
+    for (name, text) in [("creds.yml", "a: [\n"), ("vars.yml", "a: [\n"), ("ops.yml", &unknown_option)] {
+        let shop = shop();
+        shop.write("vars.yml", "").write("ops.yml", "").write(name, text);
+        let message = shop.run(&["render", "-l", "vars.yml", "-o", "ops.yml"]).refused();
+        assert_eq!(message.matches("error[").count(), 1, "{message}");
+        assert_mentions(&message, &[name]);
+    }
+}
