@@ -2,7 +2,6 @@
 
 use super::inputs::erb_templates;
 use super::launch::MEMORY_BYTES;
-use super::run::TOTAL_BYTES;
 use super::stopwatch::{LIMIT, LIMIT_VARIABLE};
 use crate::diagnostic::{Diagnostic, list, nearest};
 use crate::limits::{OUTPUT_BYTES, exceeded};
@@ -30,7 +29,6 @@ pub enum Cause {
     Memory,
     Time,
     Output,
-    TotalOutput,
     Died,
 }
 
@@ -100,7 +98,6 @@ impl Failure {
             Cause::Time => error(&format!("ran for over the limit of {:?}", *LIMIT))
                 .help(format!("if it needs longer, set {LIMIT_VARIABLE}")),
             Cause::Output => over("wrote too much: its output", OUTPUT_BYTES),
-            Cause::TotalOutput => over("wrote too much: the output of all templates", TOTAL_BYTES),
             Cause::Died => error("ended the Ruby process that ran it"),
         };
         diagnostic.at(&template.source.at_line(self.line.unwrap_or(1)))

@@ -12,6 +12,7 @@ use super::memo::Memo;
 use super::run::{Ledger, Run};
 use super::{failure, lock};
 use crate::diagnostic::Result;
+use crate::limits::Budget;
 use crate::plan::{Output, Task};
 
 /// More would save little, and together they must fit in a gigabyte.
@@ -43,8 +44,13 @@ impl Pool {
 
     /// Calls `done`, on any thread, with each task's index and output as soon as it is finished.
     /// A template's failure is part of the output; the error here is that no Ruby would start.
-    pub fn render(&self, tasks: &[Task], done: &(dyn Fn(usize, Output) + Sync)) -> Result<()> {
-        let (encoder, ledger) = (Encoder::new(&self.catalog), Ledger::default());
+    pub fn render(
+        &self,
+        tasks: &[Task],
+        budget: &Budget,
+        done: &(dyn Fn(usize, Output) + Sync),
+    ) -> Result<()> {
+        let (encoder, ledger) = (Encoder::new(&self.catalog), Ledger::new(budget));
         let batches = batches(tasks);
         let seats = self.seats().iter().take(batches.len());
         let queue = Mutex::new(batches.into_iter());

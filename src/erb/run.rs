@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 use std::collections::HashMap;
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 
 use super::failure::{Cause, Failure};
@@ -12,21 +11,22 @@ use super::lock;
 use super::memo::{Evaluation, Left, Memo, State, Step};
 use super::worker::Mode;
 use crate::diagnostic::Result;
+use crate::limits::Budget;
 use crate::plan::{Instance, Output};
 
-/// Bytes of distinct output in one render.
-pub const TOTAL_BYTES: usize = 512 << 20;
-
 /// What the tasks of one render share.
-#[derive(Default)]
-pub struct Ledger {
+pub struct Ledger<'a> {
     /// The templates that have broken a limit or a worker, which is too slow to repeat for each instance.
     stopped: Mutex<HashMap<(usize, usize), Failure>>,
-    produced: AtomicUsize,
+    budget: &'a Budget,
     volatile: Mutex<Vec<Arc<[u8]>>>,
 }
 
-impl Ledger {
+impl<'a> Ledger<'a> {
+    pub fn new(budget: &'a Budget) -> Self {
+        Self { stopped: Mutex::default(), budget, volatile: Mutex::default() }
+    }
+
     pub fn into_volatile(self) -> Vec<Arc<[u8]>> {
         std::mem::take(&mut lock(&self.volatile))
     }
@@ -37,7 +37,7 @@ pub struct Run<'a> {
     memo: &'a mut Memo,
     seat: &'a mut Seat,
     launcher: &'a Arc<Launcher>,
-    ledger: &'a Ledger,
+    ledger: &'a Ledger<'a>,
     /// Each template's latest file, so that equal files share their bytes.
     latest: HashMap<usize, Arc<[u8]>>,
 }
@@ -113,6 +113,9 @@ impl<'a> Run<'a> {
 
     /// The inner error is a failure that says nothing about the template's other instances.
     fn evaluate(&mut self, position: usize, at: &mut Progress) -> Result<Result<Step, Failure>, String> {
+        if self.ledger.budget.check().is_err() {
+            return Ok(Err(Failure::new(Cause::Output, None)));
+        }
         let id = self.job.scripts[position].id;
         if let Some(failure) = lock(&self.ledger.stopped).get(&id) {
             return Ok(Err(failure.clone()));
@@ -134,12 +137,10 @@ impl<'a> Run<'a> {
                 .filter(|latest| *latest == file && !result.volatile && !at.volatile)
             {
                 Some(latest) => *file = latest.clone(),
-                None if self.ledger.produced.fetch_add(file.len(), Ordering::Relaxed) > TOTAL_BYTES => {
-                    let failure = Failure::new(Cause::TotalOutput, None);
-                    lock(&self.ledger.stopped).insert(id, failure.clone());
-                    return Ok(Err(failure));
+                None => {
+                    self.ledger.budget.spend(file.len(), &self.job.scripts[position].template.source);
+                    self.latest.insert(position, file.clone());
                 }
-                None => drop(self.latest.insert(position, file.clone())),
             }
         }
         Ok(Ok(self.memo.record(position, at.state, &at.spec, result)))

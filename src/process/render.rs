@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use super::resolve::{evaluate, templates};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::jinja::{Scope, Templates};
+use crate::limits::Budget;
 use crate::plan::{Instance, Output, Task};
 use crate::release::{Engine, Template};
 use crate::yaml::Node;
@@ -14,12 +15,12 @@ use crate::yaml::Node;
 type File = Result<Arc<[u8]>>;
 
 /// For each task, the results of its Jinja templates, followed by the problems of its process.
-pub fn render(tasks: &[Task], root: &str) -> Vec<Output> {
-    tasks.par_iter().map(|task| render_task(task, root)).collect()
+pub fn render(tasks: &[Task], root: &str, budget: &Budget) -> Vec<Output> {
+    tasks.par_iter().map(|task| render_task(task, root, budget)).collect()
 }
 
 /// Renders the first instance, and for the others only what was seen to depend on the instance.
-fn render_task(task: &Task, root: &str) -> Output {
+fn render_task(task: &Task, root: &str, budget: &Budget) -> Output {
     let spec = &task.job.spec;
     let files: Vec<&Template> =
         spec.templates.iter().filter(|template| template.engine == Engine::Jinja).collect();
@@ -44,10 +45,13 @@ fn render_task(task: &Task, root: &str) -> Output {
 
     let (scope, resolved) = prepare(first, None);
     let firsts: Vec<First> =
-        files.iter().map(|template| First::render(template, &templates, &scope)).collect();
+        files.iter().map(|template| First::render(template, &templates, &scope, budget)).collect();
     let mut output = vec![report(firsts.iter().map(|first| first.file.clone()), resolved.as_ref())];
     let shared = resolved.as_ref().filter(|resolved| !resolved.varies);
     output.par_extend(rest.par_iter().map(|instance| {
+        if let Err(refusal) = budget.check() {
+            return vec![Err(refusal)];
+        }
         let (scope, resolved) = prepare(instance, shared);
         report(firsts.iter().map(|first| first.again(&templates, &scope)), resolved.as_ref())
     }));
@@ -66,15 +70,17 @@ struct First<'a> {
     template: &'a Template,
     file: File,
     varies: bool,
+    budget: &'a Budget,
     /// Set once the template has run into a limit, which is too slow to repeat on every instance.
     refused: OnceLock<Diagnostic>,
 }
 
 impl<'a> First<'a> {
-    fn render(template: &'a Template, templates: &Templates, scope: &Scope) -> Self {
-        let file = templates.render(template, scope).map(|text| text.into_bytes().into());
+    fn render(template: &'a Template, templates: &Templates, scope: &Scope, budget: &'a Budget) -> Self {
+        let text = budget.check().and_then(|()| templates.render(template, scope));
+        let file = text.map(|text| keep(text, template, budget));
         let varies = scope.take_varies() && !file.as_ref().is_err_and(is_over_limit);
-        Self { template, file, varies, refused: OnceLock::new() }
+        Self { template, file, varies, budget, refused: OnceLock::new() }
     }
 
     fn again(&self, templates: &Templates, scope: &Scope) -> File {
@@ -86,11 +92,16 @@ impl<'a> First<'a> {
         }
         match (templates.render(self.template, scope), &self.file) {
             (Ok(text), Ok(first)) if text.as_bytes() == &first[..] => Ok(first.clone()),
-            (Ok(text), _) => Ok(text.into_bytes().into()),
+            (Ok(text), _) => Ok(keep(text, self.template, self.budget)),
             (Err(error), _) if is_over_limit(&error) => Err(self.refused.get_or_init(|| error).clone()),
             (Err(error), _) => Err(error),
         }
     }
+}
+
+fn keep(text: String, template: &Template, budget: &Budget) -> Arc<[u8]> {
+    budget.spend(text.len(), &template.source);
+    text.into_bytes().into()
 }
 
 fn is_over_limit(problem: &Diagnostic) -> bool {

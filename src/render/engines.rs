@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 use super::{RenderedJob, failures, patches};
 use crate::deployment::Deployment;
 use crate::diagnostic::{Findings, Result};
+use crate::limits::Budget;
 use crate::plan::{Output, Task};
 use crate::progress::Progress;
 use crate::{erb, process};
@@ -34,17 +35,18 @@ impl<'p> Renderer<'p> {
         jobs
     }
 
-    /// Leaves failures in the results. The error here is that no Ruby would start.
+    /// Leaves failures in the results. The error here is that no Ruby would start, or that there is too much output.
     pub fn run<'a>(&self, deployment: &Deployment, tasks: Vec<Task<'a>>) -> Result<Vec<RenderedJob<'a>>> {
         self.progress.begin("Rendering jobs", tasks.len());
-        let jinja = process::render(&tasks, deployment.inputs.root());
+        let budget = Budget::default();
+        let jinja = process::render(&tasks, deployment.inputs.root(), &budget);
         let erb: Vec<OnceLock<Output>> = tasks.iter().map(|_| OnceLock::new()).collect();
-        let ran = self.ruby.render(&tasks, &|index, output| {
+        let ran = self.ruby.render(&tasks, &budget, &|index, output| {
             erb[index].get_or_init(|| output);
             self.progress.step();
         });
         self.progress.end();
-        ran?;
+        ran.and(budget.check())?;
         let outputs = erb.into_iter().map(|output| output.into_inner().unwrap_or_default()).zip(jinja);
         let jobs =
             tasks.into_iter().zip(outputs).map(|(task, (erb, jinja))| RenderedJob::new(task, erb, jinja));

@@ -1,4 +1,4 @@
-//! A kill, a full disk or a second render leaves the old output or the new one, and nothing else.
+//! A kill, a full disk, too much output or a second render leaves the old output or the new one, and nothing else.
 
 use std::collections::BTreeMap;
 use std::process::Stdio;
@@ -72,4 +72,20 @@ fn a_full_disk_leaves_the_old_output() {
         .run()
         .succeeded();
     assert_mentions(&outcome.stderr, &["cannot write disk/out/web/", "No space left"]);
+}
+
+#[test]
+fn too_much_output_in_all_is_refused_once_within_a_gigabyte() {
+    for (name, text) in
+        [("a.erb", "<%= index %><%= 'x' * 5_000_000 %>"), ("a.j2", "{{ spec.index }}{{ 'x' * 5000000 }}")]
+    {
+        let shop = shop();
+        shop.write("release/jobs/web/spec", format!("name: web\ntemplates: {{{name}: a}}\n"))
+            .write(&format!("release/jobs/web/templates/{name}"), text)
+            .write("many.yml", replace("/instance_groups/name=web/instances", "500"));
+        let script = "ulimit -v 1000000; exec \"$0\" render -o many.yml";
+        let message = shop.command("sh").args(["-c", script, BINARY]).run().refused();
+        assert_eq!(message.matches("error[").count(), 1, "{message}");
+        assert_mentions(&message, &["all templates is over the limit of 256 MiB", name]);
+    }
 }
