@@ -158,19 +158,36 @@ struct Collected {
     reported: Vec<Diagnostic>,
     advice: Vec<Diagnostic>,
     errors: usize,
+    warnings: usize,
+}
+
+/// Errors, warnings or pieces of advice that one run keeps. `limits` comes after this module.
+const MOST: usize = 10_000;
+
+/// Adds the next of its kind, of which there are `before`. The first past the limit stands for the rest.
+fn admit(list: &mut Vec<Diagnostic>, mut diagnostic: Diagnostic, before: usize) {
+    if before == MOST {
+        let message =
+            format!("the number of findings is over the limit of {MOST}, and the rest are not shown");
+        let stand_in = if diagnostic.is_error() { Diagnostic::error } else { Diagnostic::warning };
+        diagnostic = stand_in("limit", message);
+    }
+    list.extend((before <= MOST).then_some(diagnostic));
 }
 
 impl Findings {
     /// Records something that every command shows.
     pub fn push(&self, diagnostic: Diagnostic) {
-        let mut collected = self.lock();
-        collected.errors += usize::from(diagnostic.is_error());
-        collected.reported.push(diagnostic);
+        let Collected { reported, errors, warnings, .. } = &mut *self.lock();
+        let count = if diagnostic.is_error() { errors } else { warnings };
+        admit(reported, diagnostic, *count);
+        *count += 1;
     }
 
     /// Records something that only `lint` shows, because BOSH itself lets it pass.
     pub fn advise(&self, diagnostic: Diagnostic) {
-        self.lock().advice.push(diagnostic);
+        let advice = &mut self.lock().advice;
+        admit(advice, diagnostic, advice.len());
     }
 
     /// The value, or nothing once the error is recorded.
@@ -196,7 +213,7 @@ impl Findings {
     /// Removes and returns what was pushed.
     pub fn take(&self) -> Vec<Diagnostic> {
         let mut collected = self.lock();
-        collected.errors = 0;
+        (collected.errors, collected.warnings) = (0, 0);
         std::mem::take(&mut collected.reported)
     }
 

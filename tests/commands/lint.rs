@@ -195,3 +195,14 @@ fn without_releases_or_a_cloud_config_it_checks_the_rest_and_says_so() {
     assert_eq!(outcome.stdout.matches("error[").count(), 1, "{}", outcome.stdout);
     assert_mentions(&outcome.stderr, &["--cloud-config", "the jobs of `shop`"]);
 }
+
+#[test]
+fn a_flood_of_findings_is_cut_short_and_says_so() {
+    let names: String = (0..12_000).map(|number| format!("      extra{number}: 1\n")).collect();
+    let shop = shop();
+    shop.write("shop.yml", MANIFEST.replace("      title:", &format!("{names}      title:")));
+    let printed = shop.run(&["lint", "--baseline=known.yml", "--update-baseline"]).exited(1).stdout;
+    assert_eq!(printed.matches("error[undeclared-property]").count(), 10_000);
+    assert_eq!(printed.matches("error[limit]").count(), 1);
+    assert!(!shop.path("known.yml").exists());
+}
