@@ -72,7 +72,7 @@ fn native(deployment: &Deployment, rendered: &RenderedJob, wanted: Option<Versio
     let job = rendered.task.job;
     let (process, problems) =
         process::resolve_partly(job, rendered.task.instances.first()?, deployment.inputs.root())?;
-    let own = process.kubernetes_version.and_then(|version| version.parse().ok());
+    let own = process.kubernetes_version;
     let written = by_origin(&job.properties);
     let convert = |settings: &[Setting]| -> Vec<Flag> {
         let unreported = |setting: &&Setting| problems.iter().all(|problem| problem.origin != setting.origin);

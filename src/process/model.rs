@@ -1,5 +1,6 @@
 //! A process as it is started on one instance.
 
+use crate::kubernetes::Version;
 use crate::source::{Name, Origin};
 use crate::yaml::Node;
 
@@ -13,7 +14,7 @@ pub struct Process {
     /// The name of the flag catalogue that describes the program.
     pub catalog: Option<String>,
     /// The job's `kubernetes-version` property, if it declares one.
-    pub kubernetes_version: Option<Name>,
+    pub kubernetes_version: Option<Version>,
     /// In the order of the command line. A flag that is repeated is here once for each time.
     pub flags: Vec<Setting>,
     pub env: Vec<Setting>,

@@ -4,6 +4,7 @@ use super::flags::{Syntax, pairs, problem, same_flag};
 use super::resolve::{Operator, minor_version};
 use super::{Kind, Setting};
 use crate::diagnostic::{Diagnostic, Findings, list};
+use crate::kubernetes::Version;
 use crate::source::Name;
 use crate::yaml::{Fields, Node};
 
@@ -12,7 +13,7 @@ use crate::yaml::{Fields, Node};
 pub(super) fn flags(
     section: &Node,
     operator: &Operator,
-    version: Option<(u32, u32)>,
+    version: Option<Version>,
     findings: &Findings,
 ) -> Option<Vec<Setting>> {
     let fields = Fields::of(section, "`process.flags`", findings)?;
@@ -57,7 +58,7 @@ fn refusal(message: String, flag: &Setting, owner: &Name) -> Diagnostic {
 struct Owned {
     value: Node,
     /// The last version of Kubernetes that has the flag.
-    until: Option<(u32, u32)>,
+    until: Option<Version>,
     instead: Option<Name>,
 }
 

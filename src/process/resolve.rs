@@ -6,6 +6,7 @@ use super::flags::{problem, read_flags, same_flag};
 use super::{Config, Process, Setting, env, ownership, volumes};
 use crate::diagnostic::{Diagnostic, Findings, Result};
 use crate::jinja::{self, Scope, Templates};
+use crate::kubernetes::Version;
 use crate::plan::{Instance, PlannedJob};
 use crate::release::Job;
 use crate::source::{Name, Origin};
@@ -118,7 +119,7 @@ fn read(described: &Node, operator: &Operator, root: &str) -> Option<Process> {
         },
         subcommand: fields.texts("subcommand").into_iter().map(|word| word.value).collect(),
         catalog: fields.text("catalog").map(|name| name.value),
-        kubernetes_version,
+        kubernetes_version: version,
         flags,
         env: env.unwrap_or_default(),
         volumes: volumes.unwrap_or_default(),
@@ -137,11 +138,8 @@ fn rendered(job: &Job, destination: Name) -> Result<String> {
         .suggest(&destination, known()))
 }
 
-/// The first two numbers of `1.34`, `1.34.3` or `v1.34.3+k3s1`.
-pub(super) fn minor_version(text: &Name, what: &str) -> Result<(u32, u32)> {
-    let mut numbers = text.strip_prefix('v').unwrap_or(text).split('.').map(|part| part.parse().ok());
-    (numbers.next().flatten().zip(numbers.next().flatten()))
-        .ok_or_else(|| problem(format!("{what} must be a version such as \"1.34\""), &text.origin))
+pub(super) fn minor_version(text: &Name, what: &str) -> Result<Version> {
+    text.parse().map_err(|_| problem(format!("{what} must be a version such as \"1.34\""), &text.origin))
 }
 
 /// The operator's side of a process: the job's properties.

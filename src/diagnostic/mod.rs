@@ -1,9 +1,13 @@
 //! What is wrong, and where.
 
+mod findings;
+mod wording;
+
 use std::fmt;
 use std::ops::{Deref, DerefMut};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
+pub use self::findings::Findings;
+pub use self::wording::{count, list, nearest};
 use crate::source::Origin;
 
 /// The result of a step that stops at its first problem.
@@ -148,114 +152,3 @@ impl fmt::Display for Diagnostic {
 }
 
 impl std::error::Error for Diagnostic {}
-
-/// Where stages put their diagnostics, so that they can go on and report everything in one run.
-#[derive(Debug, Default)]
-pub struct Findings(Mutex<Collected>);
-
-#[derive(Debug, Default)]
-struct Collected {
-    reported: Vec<Diagnostic>,
-    advice: Vec<Diagnostic>,
-    errors: usize,
-    warnings: usize,
-}
-
-/// Errors, warnings or pieces of advice that one run keeps. `limits` comes after this module.
-const MOST: usize = 10_000;
-
-/// Adds the next of its kind, of which there are `before`. The first past the limit stands for the rest.
-fn admit(list: &mut Vec<Diagnostic>, mut diagnostic: Diagnostic, before: usize) {
-    if before == MOST {
-        let message =
-            format!("the number of findings is over the limit of {MOST}, and the rest are not shown");
-        let stand_in = if diagnostic.is_error() { Diagnostic::error } else { Diagnostic::warning };
-        diagnostic = stand_in("limit", message);
-    }
-    list.extend((before <= MOST).then_some(diagnostic));
-}
-
-impl Findings {
-    /// Records something that every command shows.
-    pub fn push(&self, diagnostic: Diagnostic) {
-        let Collected { reported, errors, warnings, .. } = &mut *self.lock();
-        let count = if diagnostic.is_error() { errors } else { warnings };
-        admit(reported, diagnostic, *count);
-        *count += 1;
-    }
-
-    /// Records something that only `lint` shows, because BOSH itself lets it pass.
-    pub fn advise(&self, diagnostic: Diagnostic) {
-        let advice = &mut self.lock().advice;
-        admit(advice, diagnostic, advice.len());
-    }
-
-    /// The value, or nothing once the error is recorded.
-    pub fn ok<T>(&self, result: Result<T>) -> Option<T> {
-        result.map_err(|error| self.push(error)).ok()
-    }
-
-    /// The number of errors so far, not counting advice.
-    pub fn errors(&self) -> usize {
-        self.lock().errors
-    }
-
-    /// Whether an error so far has left input unread.
-    pub fn has_unread(&self) -> bool {
-        self.lock().reported.iter().any(|found| found.leaves_unread())
-    }
-
-    /// Whether nothing has been pushed.
-    pub fn is_empty(&self) -> bool {
-        self.lock().reported.is_empty()
-    }
-
-    /// Removes and returns what was pushed.
-    pub fn take(&self) -> Vec<Diagnostic> {
-        let mut collected = self.lock();
-        (collected.errors, collected.warnings) = (0, 0);
-        std::mem::take(&mut collected.reported)
-    }
-
-    /// Removes and returns the advice.
-    pub fn take_advice(&self) -> Vec<Diagnostic> {
-        std::mem::take(&mut self.lock().advice)
-    }
-
-    fn lock(&self) -> MutexGuard<'_, Collected> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-/// The candidate that `name` is most likely a misspelling of.
-pub fn nearest<S: AsRef<str>>(name: &str, candidates: impl IntoIterator<Item = S>) -> Option<S> {
-    // Edit distance is quadratic, and nobody mistypes a name this long.
-    if name.len() > 200 {
-        return None;
-    }
-    let fold = |text: &str| text.to_lowercase().replace('_', "-");
-    let folded = fold(name);
-    let allowed = (name.len() / 3).clamp(1, 4);
-    candidates
-        .into_iter()
-        .filter(|other| other.as_ref() != name && other.as_ref().len().abs_diff(name.len()) <= allowed)
-        .map(|other| (strsim::osa_distance(&folded, &fold(other.as_ref())), other))
-        .filter(|(distance, _)| *distance <= allowed)
-        .min_by_key(|(distance, _)| *distance)
-        .map(|(_, other)| other)
-}
-
-/// Names in backquotes for a message, cut short when there are many.
-pub fn list<S: AsRef<str>>(names: impl IntoIterator<Item = S>) -> String {
-    let mut names = names.into_iter();
-    let shown: Vec<_> = names.by_ref().take(12).map(|name| format!("`{}`", name.as_ref())).collect();
-    match names.count() {
-        0 => shown.join(", "),
-        more => format!("{} and {more} more", shown.join(", ")),
-    }
-}
-
-/// A number with its noun: "1 file", "2 files".
-pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}
