@@ -52,9 +52,10 @@ impl Layers {
         })
     }
 
-    /// Every value that an operation holds, applied or not, for [`Variables::secrets`].
-    pub fn assignments(&self) -> Node {
-        Node::list(self.operations.iter().filter_map(Operation::assignment))
+    /// The secrets in `variables`, in `documents`, and in every operation, applied or not.
+    pub fn secrets(&self, variables: &Variables, documents: &[&Node]) -> Secrets {
+        let assignments = Node::list(self.operations.iter().filter_map(Operation::assignment));
+        variables.secrets(&[documents, &[&assignments]].concat())
     }
 }
 
@@ -136,7 +137,7 @@ impl Interpolation {
         );
         let found = findings.ok(found);
         if !findings.is_empty() {
-            *secrets = variables.secrets(&[&document, &layers.assignments()]);
+            *secrets = layers.secrets(&variables, &[&document]);
         }
         found
     }

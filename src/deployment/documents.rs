@@ -106,9 +106,9 @@ impl Documents {
     }
 
     pub fn secrets(&self) -> Secrets {
-        let (mut documents, assignments) = (self.written.own(), self.layers.assignments());
-        documents.extend(self.written.linked.iter().chain([&assignments]));
-        self.variables.secrets(&documents)
+        let mut documents = self.written.own();
+        documents.extend(&self.written.linked);
+        self.layers.secrets(&self.variables, &documents)
     }
 
     /// The documents with a stand-in for each secret that a template can reach, and those stand-ins.

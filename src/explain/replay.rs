@@ -23,10 +23,10 @@ impl Replay {
         mut watch: impl FnMut(Option<&Operation>, &mut Patcher),
     ) -> Option<Self> {
         let findings = &pipeline.findings;
-        let Layers { base, operations } = Layers::read(&inputs.manifest, &inputs.ops_files, findings)?;
-        let mut patcher = Patcher::new(base);
+        let mut layers = Layers::read(&inputs.manifest, &inputs.ops_files, findings)?;
+        let mut patcher = Patcher::new(std::mem::take(&mut layers.base));
         watch(None, &mut patcher);
-        for operation in &operations {
+        for operation in &layers.operations {
             patcher.apply(operation, findings);
             watch(Some(operation), &mut patcher);
         }
@@ -40,7 +40,7 @@ impl Replay {
             findings,
         );
         pipeline.secrets =
-            if inputs.show_secrets { Secrets::revealed() } else { variables.secrets(&[&manifest]) };
+            if inputs.show_secrets { Secrets::revealed() } else { layers.secrets(&variables, &[&manifest]) };
         (findings.errors() == 0).then_some(Self { manifest, variables })
     }
 

@@ -114,6 +114,7 @@ fn a_mistake_beside_a_secret_does_not_quote_it() {
         replace(&format!("{WEB}/((in_flag))?"), "1"),
         replace(&format!("{WEB}/k8s-args/config?"), "((in_file.deeper))"),
         format!("- {{type: test, path: {WEB}/k8s-args/admin-password, value: other}}\n"),
+        "- {type: replace, path: /absent/password, value: MARKERunapplied}\n".to_owned(),
         "- type: replace\n  value: {password: MARKERbroken\n".to_owned(),
     ];
     for mistake in mistakes {
