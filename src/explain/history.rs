@@ -52,7 +52,8 @@ impl History {
             // Holding the value itself would make each operation copy it.
             before = now.map(|now| now.origin.clone());
         })?;
-        let last = written(ops::follow(&replay.manifest, &path));
+        let (reached, is_end) = ops::follow(&replay.manifest, &path);
+        let last = written((reached, is_end));
         let view = replay.viewer(inputs, &pipeline.secrets);
         let key =
             text.rsplit('/').find(|part| part.parse::<i64>().is_err()).unwrap_or("").trim_end_matches('?');
@@ -61,7 +62,7 @@ impl History {
         let variables = Supply::of(texts, &replay.variables);
 
         let mut value = last.map(|written| view(written, key));
-        if !ops::follow(&replay.manifest, &path).1 {
+        if !is_end {
             // The path may lead into a variable, or by a name that a variable gives.
             let filled = view(&replay.manifest, "");
             value = written(ops::follow(&filled, &path)).cloned();

@@ -174,13 +174,10 @@ impl Failure {
 
     fn remedy(&self, origin: &Origin) -> Option<&'static str> {
         let source = origin.source()?;
-        let line = &source.text[source.line_bytes(origin.line())];
+        let bytes = source.line_bytes(origin.line());
+        let line = &source.text[bytes.clone()];
         // A line that reads as plain text runs on, so its mistake shows on the next.
-        let above = source.text[..source.line_bytes(origin.line()).start]
-            .trim_end()
-            .lines()
-            .next_back()
-            .unwrap_or("");
+        let above = source.text[..bytes.start].trim_end().lines().next_back().unwrap_or("");
         let either = |test: fn(&str) -> bool| test(line) || test(above);
         Some(match self.0.kind() {
             ErrorKind::TabInPlainScalar | ErrorKind::TabInIndentation => "indent with spaces, not tabs",

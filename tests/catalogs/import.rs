@@ -1,13 +1,13 @@
 //! `jobsmith flags import` on the real programs.
 
-use crate::support::{BINARY, Run, Scratch, assert_mentions};
+use crate::support::{self, BINARY, Run, Scratch, assert_mentions};
 
 /// The built-in catalogue is what the program gives, in a network namespace of its own.
 fn gives_the_built_in(program: &str, version: &str, options: &[&str]) {
     let scratch = Scratch::new();
-    let path = scratch.command("sh").args(["-c", "command -v $0", program]).run().succeeded().stdout;
     let mut command = scratch.command("unshare");
-    command.args(["--map-root-user", "--net", BINARY, "flags", "import", path.trim(), "--out=mine"]);
+    command.args(["--map-root-user", "--net", BINARY, "flags", "import"]);
+    command.arg(support::program(program)).arg("--out=mine");
     command.args(options).run().succeeded();
     let name = format!("{program}-{version}.yml");
     let built_in = scratch.read(&format!("{}/catalogs/{name}", env!("CARGO_MANIFEST_DIR")));

@@ -1,6 +1,5 @@
 //! The Kubernetes rules in `lint`, on the bundled deployment and on an ERB job.
 
-use crate::rendering::bundled;
 use crate::support::{Scratch, assert_mentions};
 
 /// The rule, file and line of each finding.
@@ -25,15 +24,16 @@ fn a_finding_points_at_the_operation_that_caused_it() {
     ] {
         let group = if ["kubelet", "kube-proxy"].contains(&job) { "worker" } else { "control-plane" };
         let path = format!("/instance_groups/name={group}/jobs/name={job}/properties/{path}");
-        let scratch =
-            bundled(&[("ops.yml", &format!("\n- {{type: replace, path: '{path}', value: {value}}}"))]);
+        let scratch = Scratch::starter()
+            .and(&[("ops.yml", &format!("\n- {{type: replace, path: '{path}', value: {value}}}"))]);
         assert_eq!(findings(&scratch, &["-o=ops.yml"]), [format!("{rule} ops.yml:2")], "{path}");
     }
 }
 
 #[test]
 fn a_finding_points_into_the_patch_that_caused_it() {
-    let scratch = bundled(&[("patches/kubeletconfiguration.yaml", "maxPods: 50\nmaxOpenFiles: many\n")]);
+    let scratch =
+        Scratch::starter().and(&[("patches/kubeletconfiguration.yaml", "maxPods: 50\nmaxOpenFiles: many\n")]);
     assert_eq!(
         findings(&scratch, &["--patches=patches"]),
         ["field-type patches/kubeletconfiguration.yaml:2"]
@@ -46,7 +46,7 @@ fn an_erb_job_is_checked_only_against_a_version_that_is_asked_for() {
     let job = "{name: node, release: old, properties: {k8s-args: {cloud-config: /etc/cloud}}}";
     let path = "/instance_groups/name=worker/jobs/-";
     let release = "- {type: replace, path: /releases/-, value: {name: old, version: '1'}}";
-    let scratch = bundled(&[
+    let scratch = Scratch::starter().and(&[
         ("old/jobs/node/spec", "name: node\ntemplates: {ctl.erb: bin/ctl}\nproperties: {k8s-args: {}}\n"),
         ("old/jobs/node/monit", ""),
         ("old/jobs/node/templates/ctl.erb", script),

@@ -4,16 +4,6 @@ use serde_json::Value;
 
 use crate::support::{Outcome, Scratch, assert_mentions};
 
-/// The bundled deployment, and these files.
-pub fn bundled(files: &[(&str, &str)]) -> Scratch {
-    let scratch = Scratch::new();
-    scratch.run(&["init", "."]).succeeded();
-    for (name, text) in files {
-        scratch.write(name, text);
-    }
-    scratch
-}
-
 fn render(scratch: &Scratch) -> Outcome {
     scratch.run(&["render", "--patches", "patches"])
 }
@@ -24,7 +14,7 @@ fn document(scratch: &Scratch, instance: &str, file: &str) -> Value {
 
 #[test]
 fn patches_change_their_targets_on_every_instance_and_nothing_else() {
-    let scratch = bundled(&[
+    let scratch = Scratch::starter().and(&[
         ("patches/kubeletconfiguration.yaml", "maxPods: 50\nauthentication: {anonymous: {enabled: true}}\n"),
         ("patches/kubeproxyconfiguration+merge.yaml", "mode: nftables\n"),
         ("patches/kubeschedulerconfiguration+json.yaml", "- {op: add, path: /parallelism, value: 4}\n"),
@@ -62,7 +52,7 @@ fn patches_change_their_targets_on_every_instance_and_nothing_else() {
 
 #[test]
 fn every_patch_that_cannot_apply_is_reported_once_and_nothing_is_written() {
-    let scratch = bundled(&[
+    let scratch = Scratch::starter().and(&[
         ("patches/corednsdeployment.yaml", "spec: {replicas: 1}\n"),
         ("patches/kubeproxyconfiguration+json.yaml", "- {op: remove, path: /mode}\n"),
         ("patches/kubelet.yaml", "maxPods: 50\n"),

@@ -54,8 +54,7 @@ fn the_files_named_are_those_that_differ_between_two_renders() {
         assert_names_what_differs(shop.write("ops.yml", ops), "ops.yml", &[]);
     }
 
-    let cluster = Scratch::new();
-    cluster.run(&["init", "."]).succeeded();
+    let cluster = Scratch::starter();
     cluster.run(&["render", "--out", "before"]).succeeded();
     for ops in ["audit-logging", "encryption-at-rest", "local", "network-ranges", "proxy", "cloud/aws"] {
         assert_names_what_differs(

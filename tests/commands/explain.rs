@@ -99,8 +99,7 @@ fn a_job_lists_its_properties_with_their_origins() {
 
 #[test]
 fn a_native_job_lists_who_set_each_flag_and_its_patches() {
-    let scratch = Scratch::new();
-    scratch.run(&["init", "."]).succeeded();
+    let scratch = Scratch::starter();
     let kubelet = "/instance_groups/name=worker/jobs/name=kubelet/properties";
     let ops =
         replace(&format!("{kubelet}/k8s-args"), "{v: 4, node-labels: {a: b}, cluster-domain: other.local}")

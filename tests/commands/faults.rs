@@ -83,8 +83,7 @@ fn too_much_output_in_all_is_refused_once_within_a_gigabyte() {
         shop.write("release/jobs/web/spec", format!("name: web\ntemplates: {{{name}: a}}\n"))
             .write(&format!("release/jobs/web/templates/{name}"), text)
             .write("many.yml", replace("/instance_groups/name=web/instances", "500"));
-        let script = "ulimit -v 1000000; exec \"$0\" render -o many.yml";
-        let message = shop.command("sh").args(["-c", script, BINARY]).run().refused();
+        let message = shop.jobsmith_after("ulimit -v 1000000", &["render", "-o", "many.yml"]).run().refused();
         assert_eq!(message.matches("error[").count(), 1, "{message}");
         assert_mentions(&message, &["all templates is over the limit of 256 MiB", name]);
     }

@@ -18,8 +18,7 @@ fn pages() -> Vec<PathBuf> {
 
 /// Returns the commands whose output differs, and how many were run.
 fn run(page: &Path) -> (Vec<String>, usize) {
-    let (scratch, text) = (Scratch::new(), fs::read_to_string(page).unwrap());
-    scratch.run(&["init", "."]).succeeded();
+    let (scratch, text) = (Scratch::starter(), fs::read_to_string(page).unwrap());
     let path =
         format!("{}:{}", Path::new(BINARY).parent().unwrap().display(), std::env::var("PATH").unwrap());
     let (mut wrong, mut ran) = (Vec::new(), 0);

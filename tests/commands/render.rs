@@ -3,16 +3,13 @@
 use std::fs;
 
 use crate::fixture::{MANIFEST, SETTINGS, WEB, replace, shop};
-use crate::support::{BINARY, Run, Scratch, assert_mentions, assert_omits};
+use crate::support::{Run, Scratch, assert_mentions, assert_omits};
 
 #[test]
 fn files_get_the_agents_modes_under_any_umask() {
     let shop = shop();
     for umask in ["000", "077"] {
-        shop.command("sh")
-            .args(["-c", &format!("umask {umask}; exec \"$0\" render"), BINARY])
-            .run()
-            .succeeded();
+        shop.jobsmith_after(&format!("umask {umask}"), &["render"]).run().succeeded();
         let modes = [
             "",
             "/web/1",

@@ -9,7 +9,7 @@ const MIB: usize = 1 << 20;
 /// Runs on the manifest `m`, with `other` as the file `f`.
 fn capped(manifest: &str, other: &str, flags: &[&str]) -> Outcome {
     let scratch = Scratch::with(&[("m", manifest), ("f", other)]);
-    crate::after(&scratch, "ulimit -v 1000000", &["int", "m"]).args(flags).run()
+    scratch.jobsmith_after("ulimit -v 1000000", &["int", "m"]).args(flags).run()
 }
 
 #[track_caller]
@@ -90,6 +90,6 @@ fn a_flood_of_failed_operations_is_cut_short() {
 fn keys_are_generated_on_many_threads_under_the_cap() {
     let keys: String = (0..8).map(|number| format!("- {{name: k{number}, type: rsa}}\n")).collect();
     let scratch = Scratch::with(&[("m", &format!("variables:\n{keys}"))]);
-    let mut command = crate::after(&scratch, "ulimit -v 1000000", &["int", "m", "--vars-store=s"]);
+    let mut command = scratch.jobsmith_after("ulimit -v 1000000", &["int", "m", "--vars-store=s"]);
     assert_eq!(command.env("RAYON_NUM_THREADS", "8").run().succeeded().stdout, "variables: []\n");
 }

@@ -24,10 +24,3 @@ fn data_files(directory: &str) -> Vec<PathBuf> {
     paths.sort();
     paths
 }
-
-/// jobsmith, started by a shell that first runs `setup`.
-fn after(scratch: &support::Scratch, setup: &str, args: &[&str]) -> std::process::Command {
-    let mut command = scratch.command("sh");
-    command.args(["-c", &format!("{setup}; exec \"$0\" \"$@\""), support::BINARY]).args(args);
-    command
-}

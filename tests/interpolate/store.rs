@@ -5,7 +5,6 @@ use std::os::unix::fs::symlink;
 use std::process::Stdio;
 use std::time::Duration;
 
-use crate::after;
 use crate::support::{Outcome, Run, Scratch, assert_mentions};
 
 const ARGS: [&str; 4] = ["int", "m.yml", "--vars-store", "creds/store.yml"];
@@ -68,7 +67,7 @@ fn concurrent_writers_agree_on_each_value_and_lose_none() {
 fn a_writer_killed_in_the_middle_of_its_write_leaves_the_old_store() {
     let scratch = with_old_store(500);
     // Passing the limit on a file's size is fatal, at that very byte.
-    assert_eq!(after(&scratch, "ulimit -c 0; ulimit -f 4", &ARGS).run().status, None);
+    assert_eq!(scratch.jobsmith_after("ulimit -c 0; ulimit -f 4", &ARGS).run().status, None);
     assert_eq!(scratch.read(STORE), OLD);
     await_only_the_store(&scratch);
     scratch.run(&ARGS).succeeded();
@@ -92,7 +91,7 @@ fn a_kill_at_any_moment_leaves_the_old_store_or_the_new_one() {
 #[test]
 fn a_full_disk_leaves_the_old_store_and_prints_no_unsaved_value() {
     let scratch = with_old_store(500);
-    let message = after(&scratch, "trap '' XFSZ; ulimit -f 4", &ARGS).run().refused();
+    let message = scratch.jobsmith_after("trap '' XFSZ; ulimit -f 4", &ARGS).run().refused();
     assert_mentions(&message, &["cannot write the vars store creds/store.yml"]);
     assert_eq!(scratch.tree("creds"), [("store.yml".to_owned(), OLD.to_owned())].into());
 }

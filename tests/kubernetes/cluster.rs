@@ -2,8 +2,8 @@
 
 use std::thread;
 
-use crate::host::{Host, program, render, take_turn};
-use crate::support::{Run, Scratch, assert_mentions};
+use crate::host::{Host, render, take_turn};
+use crate::support::{Run, Scratch, assert_mentions, program};
 
 const KUBECTL: &str = "/var/vcap/jobs/cluster-admin/bin/kubectl";
 

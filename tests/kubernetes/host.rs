@@ -2,13 +2,12 @@
 
 use std::env;
 use std::io::{BufRead, BufReader};
-use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::support::{Outcome, Run, Scratch};
+use crate::support::{Outcome, Run, Scratch, program};
 
 pub const RELEASE: &str = env!("CARGO_MANIFEST_DIR");
 
@@ -58,13 +57,6 @@ pub fn render(scratch: &Scratch, ops_files: &[&str], args: &[&str]) {
         command.args(["-o", &format!("{RELEASE}/ops-files/{name}.yml")]);
     }
     command.args(args).run().succeeded();
-}
-
-pub fn program(name: &str) -> PathBuf {
-    let found = env::split_paths(&env::var_os("PATH").unwrap())
-        .map(|path| path.join(name))
-        .find(|path| path.is_file());
-    found.unwrap_or_else(|| panic!("{name} is not on PATH; scripts/test installs it"))
 }
 
 pub struct Host<'a> {

@@ -22,30 +22,24 @@ const K3S: [&str; 7] = [
 const PLACEMENTS: [&[&str]; 3] =
     [&["scale", "static-ips"], &["scale", "static-ips", "external-etcd"], &["local"]];
 
-fn starter() -> Scratch {
-    let scratch = Scratch::new();
-    scratch.run(&["init", "."]).succeeded();
-    scratch
-}
-
 /// A starter whose store has the authorities already, since keys are most of what a render costs.
 fn starter_with_credentials() -> Scratch {
     static STORE: OnceLock<String> = OnceLock::new();
     let store = STORE.get_or_init(|| {
-        let scratch = starter();
+        let scratch = Scratch::starter();
         scratch.run(&["render"]).succeeded();
         scratch.read("creds.yml")
     });
     let mut store: serde_yaml::Mapping = serde_yaml::from_str(store).unwrap();
     // Ops files change these two.
     store.retain(|name, _| name != "etcd_member" && name != "kube_apiserver");
-    let scratch = starter();
+    let scratch = Scratch::starter();
     scratch.write("creds.yml", serde_yaml::to_string(&store).unwrap());
     scratch
 }
 
 fn ops_files() -> Vec<String> {
-    starter()
+    Scratch::starter()
         .tree("ops-files")
         .keys()
         .filter_map(|name| name.strip_suffix(".yml").map(str::to_owned))
@@ -76,7 +70,7 @@ fn assert_clean(names: &[&str]) -> Scratch {
 #[test]
 fn both_manifests_pass_a_strict_lint() {
     assert_clean(&[]);
-    starter().jobsmith(&["lint", "--strict"]).args(K3S).run().succeeded();
+    Scratch::starter().jobsmith(&["lint", "--strict"]).args(K3S).run().succeeded();
 }
 
 #[test]
@@ -103,7 +97,7 @@ fn the_ops_files_combine_with_each_cloud_and_each_placement() {
 
 #[test]
 fn the_index_lists_every_ops_file_with_its_variables() {
-    let scratch = starter();
+    let scratch = Scratch::starter();
     let index = scratch.read("ops-files/README.md");
     let examples: serde_yaml::Mapping = serde_yaml::from_str(&scratch.read(VARS[1])).unwrap();
     for name in ops_files() {
@@ -133,7 +127,7 @@ fn every_job_has_tests_and_they_pass() {
 
 #[test]
 fn a_second_render_is_byte_for_byte_the_first_and_scaling_keeps_the_credentials() {
-    let scratch = starter();
+    let scratch = Scratch::starter();
     scratch.run(&["render"]).succeeded();
     let (first, store) = (scratch.tree("rendered"), scratch.read("creds.yml"));
     scratch.run(&["render"]).succeeded();
@@ -222,7 +216,7 @@ fn as_k3s_reads(file: &str, arguments: &[String]) -> Vec<String> {
 fn k3s_gets_kubelet_args_from_both_places_whole_and_unexpanded() {
     let quoted = r#"node-labels=a="it's" $(touch ran) `touch ran`"#;
     for role in ["server", "agent"] {
-        let scratch = starter();
+        let scratch = Scratch::starter();
         let path = format!("/instance_groups/name={role}/jobs/0/properties/k8s-args/kubelet-arg?");
         let operation =
             serde_json::json!([{"type": "replace", "path": path, "value": ["max-pods=50", quoted]}]);

@@ -19,8 +19,7 @@ const MISTAKES: &str = "\
 
 #[test]
 fn five_kinds_of_mistake_are_reported_in_one_run_and_the_output_stays() {
-    let scratch = Scratch::with(&[("mistakes.yml", MISTAKES)]);
-    scratch.run(&["init", "."]).succeeded();
+    let scratch = Scratch::starter().and(&[("mistakes.yml", MISTAKES)]);
     scratch.run(&["render"]).succeeded();
     let before = scratch.tree("rendered");
 
@@ -69,8 +68,7 @@ fn a_destination_cannot_leave_the_jobs_directory() {
 
 #[test]
 fn a_template_cannot_put_a_credential_in_a_message() {
-    let scratch = Scratch::new();
-    scratch.run(&["init", "."]).succeeded();
+    let scratch = Scratch::starter();
     scratch.write("jobs/k3s-agent/templates/token.j2", "{{ fail('it is ' ~ p('token') | upper) }}");
     let mut args = vec!["render", "manifests/k3s.yml", "--release", ".", "--vars-store", "creds.yml"];
     args.extend(["--cloud-config", "manifests/cloud-config.yml", "-v", "k3s_agent_token=opensesame"]);

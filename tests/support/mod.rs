@@ -4,6 +4,7 @@
 #![allow(dead_code)]
 
 use std::collections::BTreeMap;
+use std::env;
 use std::ffi::OsStr;
 use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
@@ -14,6 +15,13 @@ use tempfile::TempDir;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_jobsmith");
 
+pub fn program(name: &str) -> PathBuf {
+    let found = env::split_paths(&env::var_os("PATH").unwrap())
+        .map(|path| path.join(name))
+        .find(|path| path.is_file());
+    found.unwrap_or_else(|| panic!("{name} is not on PATH; scripts/test installs it"))
+}
+
 /// A directory that is removed at the end of the test. Every name is relative to it.
 pub struct Scratch(TempDir);
 
@@ -23,11 +31,21 @@ impl Scratch {
     }
 
     pub fn with(files: &[(&str, &str)]) -> Self {
+        Self::new().and(files)
+    }
+
+    /// The bundled deployment, as `init` writes it.
+    pub fn starter() -> Self {
         let scratch = Self::new();
-        for (name, text) in files {
-            scratch.write(name, text);
-        }
+        scratch.run(&["init", "."]).succeeded();
         scratch
+    }
+
+    pub fn and(self, files: &[(&str, &str)]) -> Self {
+        for (name, text) in files {
+            self.write(name, text);
+        }
+        self
     }
 
     pub fn root(&self) -> &Path {
@@ -93,6 +111,13 @@ impl Scratch {
     pub fn jobsmith(&self, args: &[&str]) -> Command {
         let mut command = self.command(BINARY);
         command.args(args);
+        command
+    }
+
+    /// jobsmith, started by a shell that first runs `setup`.
+    pub fn jobsmith_after(&self, setup: &str, args: &[&str]) -> Command {
+        let mut command = self.command("sh");
+        command.args(["-c", &format!("{setup}; exec \"$0\" \"$@\""), BINARY]).args(args);
         command
     }
 
