@@ -24,86 +24,51 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! The names on this page are the API. The modules behind them are the stages that the `jobsmith` command
-//! is built from, and change freely.
+//! To run more than once, keep a [`Workspace`] and call a command's `run_in`. The default feature `cli` is
+//! only for the `jobsmith` command; turn it off to leave out clap.
 
-pub use deployment::Inputs;
-pub use diagnostic::{Details, Diagnostic, Severity};
-pub use diff::{Change, Changes, Diff, Revision, Status};
-pub use explain::{Explain, Explanation, Notation};
-pub use interpolate::Interpolation;
-pub use lint::Lint;
-pub use outcome::Outcome;
-pub use output::{Render, Written};
-pub use progress::Progress;
-pub use release::ReleaseSources;
-pub use render::Selector;
-pub use report::Format;
-pub use secrets::Secrets;
-pub use settings::{Level, Settings};
-pub use source::Origin;
-pub use starter::init;
-pub use vars::VarSources;
+#![warn(missing_docs, unreachable_pub)]
 
-#[doc(hidden)]
-pub mod deployment;
-#[doc(hidden)]
-pub mod diagnostic;
-#[doc(hidden)]
-pub mod diff;
-#[doc(hidden)]
-pub mod erb;
-#[doc(hidden)]
-pub mod explain;
-#[doc(hidden)]
-pub mod files;
-#[doc(hidden)]
-pub mod interpolate;
-#[doc(hidden)]
-pub mod jinja;
-#[doc(hidden)]
-pub mod kubernetes;
-#[doc(hidden)]
-pub mod limits;
-#[doc(hidden)]
-pub mod lint;
-#[doc(hidden)]
-pub mod manifest;
-#[doc(hidden)]
-pub mod ops;
-#[doc(hidden)]
-pub mod outcome;
-#[doc(hidden)]
-pub mod output;
-#[doc(hidden)]
-pub mod pipeline;
-#[doc(hidden)]
-pub mod plan;
-#[doc(hidden)]
-pub mod process;
-#[doc(hidden)]
-pub mod progress;
-#[doc(hidden)]
-pub mod release;
-#[doc(hidden)]
-pub mod render;
-#[doc(hidden)]
-pub mod report;
-#[doc(hidden)]
-pub mod scratch;
-#[doc(hidden)]
-pub mod secrets;
-#[doc(hidden)]
-pub mod settings;
-#[doc(hidden)]
-pub mod silence;
-#[doc(hidden)]
-pub mod source;
-#[doc(hidden)]
-pub mod spec_test;
-#[doc(hidden)]
-pub mod starter;
-#[doc(hidden)]
-pub mod vars;
-#[doc(hidden)]
-pub mod yaml;
+mod bosh;
+mod commands;
+mod diagnostic;
+mod engines;
+mod kubernetes;
+mod source;
+mod workspace;
+mod yaml;
+
+pub use bosh::release::ReleaseSources;
+pub use bosh::vars::VarSources;
+pub(crate) use commands::certs::*;
+pub use commands::diff::*;
+pub(crate) use commands::editor::*;
+pub use commands::explain::*;
+pub(crate) use commands::fetch::*;
+pub(crate) use commands::fix::*;
+pub use commands::flags::*;
+pub use commands::init::*;
+pub use commands::interpolate::*;
+pub use commands::job_test::*;
+pub use commands::lint::*;
+pub(crate) use commands::lint_release::*;
+pub(crate) use commands::ops::*;
+pub use commands::patch::*;
+pub use commands::render::*;
+pub(crate) use commands::spec::*;
+pub(crate) use commands::vars::*;
+pub use diagnostic::report::Format;
+pub use diagnostic::{Details, Diagnostic, Edit, Fix, Outcome, Rule, Secrets, Severity, Subject, Unread};
+pub use source::{Cancellation, Origin, Progress, Role, Source};
+pub use workspace::render::Selector;
+pub use workspace::settings::{Level, LintSettings};
+pub use workspace::{Inputs, Revision, Settings, Workspace};
+
+// What must hold for any input, which the seeded tests and the fuzzers both check. It needs the private modules.
+#[cfg(any(test, fuzzing))]
+#[path = "../tests/laws/laws.rs"]
+#[allow(missing_docs, unreachable_pub)]
+pub mod laws;
+#[cfg(test)]
+#[path = "../tests/laws/seeded.rs"]
+mod seeded;

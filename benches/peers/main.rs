@@ -1,8 +1,11 @@
 //! Times jobsmith beside its peers, and prints the tables of `docs/benchmarks.md`.
 
+mod editor;
+mod fetch;
 mod growth;
 mod interpolate;
 mod measure;
+mod plan;
 mod render;
 
 use camino::Utf8PathBuf;
@@ -44,5 +47,8 @@ fn main() {
         true => eprintln!("Skipped Cloud Foundry, whose arguments follow a second --"),
         false => render::cloud_foundry(&bench, &args.cloud_foundry),
     }
+    plan::run(&bench, &args.cloud_foundry);
+    editor::run(&bench, &args.cloud_foundry);
+    fetch::run(&bench, &args.cloud_foundry);
     growth::run(&bench);
 }

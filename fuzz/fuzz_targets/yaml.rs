@@ -1,7 +1,3 @@
 #![no_main]
 
-#[allow(dead_code)]
-#[path = "../../tests/interpolate/laws.rs"]
-mod laws;
-
-libfuzzer_sys::fuzz_target!(|input: &str| laws::yaml(input));
+libfuzzer_sys::fuzz_target!(|input: &str| jobsmith::laws::yaml(input));

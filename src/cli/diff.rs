@@ -1,7 +1,7 @@
 //! `jobsmith diff`.
 
 use camino::Utf8PathBuf;
-use jobsmith::diff::{Diff, Revision};
+use jobsmith::{Diff, Revision};
 
 use super::inputs::{self, Assignment};
 use super::progress::Bar;

@@ -1,6 +1,6 @@
 //! `jobsmith explain`.
 
-use jobsmith::explain::{Explain, Notation};
+use jobsmith::{Explain, Notation};
 
 use super::progress::Bar;
 use super::{Status, inputs, print};

@@ -1,14 +1,7 @@
 //! `jobsmith flags`.
 
-use anyhow::Context;
 use camino::Utf8PathBuf;
-use jobsmith::diagnostic::Findings;
-use jobsmith::kubernetes::flags::{Catalogs, Invocation};
-use jobsmith::kubernetes::{Version, import};
-use jobsmith::report::Format;
-use jobsmith::secrets::Secrets;
-use jobsmith::source::Role;
-use jobsmith::{files, yaml};
+use jobsmith::{FlagCheck, FlagImport, Format, KubernetesVersion};
 
 use super::{Status, print};
 
@@ -41,7 +34,7 @@ struct Check {
     env: Vec<String>,
     /// The version to check against [default: the newest known]
     #[arg(long, value_name = "VERSION")]
-    kubernetes_version: Option<Version>,
+    kubernetes_version: Option<KubernetesVersion>,
     /// A directory of catalogues from `flags import`
     #[arg(long, value_name = "DIR")]
     catalogs: Option<Utf8PathBuf>,
@@ -86,40 +79,27 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
 }
 
 fn check(args: Check) -> anyhow::Result<Status> {
-    let (catalogs, findings) = (Catalogs::new(args.catalogs.as_deref()), Findings::default());
-    let config = args.config.map(|path| files::read(&path, Role::Other)).transpose()?;
-    let mut invocation = Invocation {
-        component: args.component,
-        version: args.kubernetes_version,
-        origin: config.as_ref().map(|source| source.at_line(1)).unwrap_or_default(),
-        config: config.and_then(|source| findings.ok(yaml::parse(&source))),
-        complete: args.complete,
-        ..Invocation::default()
-    };
-    catalogs.parse(&mut invocation, &args.args, &args.env, &findings)?;
-    catalogs.check(&invocation, &findings)?;
-    let mut found = findings.take();
-    found.sort_by_key(|finding| (finding.origin.file().to_owned(), finding.origin.bytes().start));
-    let status = print::findings(&found, args.format, &Secrets::default())?;
-    Ok(if args.strict && !found.is_empty() { Status::Problems } else { status })
+    let Check {
+        component,
+        config,
+        env,
+        kubernetes_version: version,
+        catalogs,
+        complete,
+        strict,
+        format,
+        args,
+    } = args;
+    let outcome = FlagCheck { component, args, config, env, version, catalogs, complete }.run()?;
+    let status = print::findings(&outcome, format)?;
+    Ok(if strict && !outcome.diagnostics.is_empty() { Status::Problems } else { status })
 }
 
-fn import(args: Import) -> anyhow::Result<Status> {
-    let imported = import::import(&import::Request {
-        binary: &args.binary,
-        component: args.component.as_deref(),
-        gates: !args.without_gates,
-        catalogs: args.out.as_deref().filter(|dir| dir.exists()),
-    })?;
-    match args.out {
-        Some(dir) => {
-            let path = dir.join(imported.file_name);
-            std::fs::create_dir_all(dir)
-                .and_then(|()| std::fs::write(&path, imported.text))
-                .with_context(|| format!("cannot write {path}"))?;
-            print::note(format_args!("wrote {path}"));
-        }
-        None => print::result(imported.text)?,
+fn import(Import { binary, out, component, without_gates }: Import) -> anyhow::Result<Status> {
+    let import = FlagImport { binary, component, without_gates };
+    match out {
+        Some(directory) => print::note(format_args!("wrote {}", import.write_to(&directory)?)),
+        None => print::result(import.run()?)?,
     }
     Ok(Status::Fine)
 }

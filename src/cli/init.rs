@@ -14,7 +14,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
-    let files = jobsmith::starter::init(&args.dir)?;
+    let files = jobsmith::init(&args.dir)?;
     print::note(format_args!("Wrote {files} files to {}. Run `jobsmith render` there.", args.dir));
     Ok(Status::Fine)
 }

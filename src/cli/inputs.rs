@@ -3,10 +3,10 @@
 use camino::{Utf8Path, Utf8PathBuf};
 use clap::builder::{NonEmptyStringValueParser, StringValueParser, TypedValueParser};
 use clap::error::ErrorKind;
-use jobsmith::deployment::Inputs;
-use jobsmith::release::ReleaseSources;
-use jobsmith::settings::{self, Settings};
-use jobsmith::vars::VarSources;
+use jobsmith::Inputs;
+use jobsmith::ReleaseSources;
+use jobsmith::Settings;
+use jobsmith::VarSources;
 
 use super::bosh_args::from_home;
 
@@ -54,7 +54,7 @@ const PLANNING: &str = "Releases and configs";
 impl Deployment {
     /// The settings, and their inputs with the flags added.
     pub fn read(&self) -> anyhow::Result<(Inputs, Settings)> {
-        let default = Utf8Path::new(settings::FILE);
+        let default = Utf8Path::new(Settings::FILE);
         let settings = match (&self.settings, &self.manifest) {
             (Some(path), _) => Settings::read(path)?,
             (None, Some(_)) => Settings::default(),

@@ -1,7 +1,7 @@
 //! `jobsmith interpolate`.
 
 use camino::Utf8PathBuf;
-use jobsmith::interpolate::Interpolation;
+use jobsmith::Interpolation;
 use serde::Serialize;
 
 use super::inputs::Layering;
@@ -53,14 +53,13 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     layering.add_to(&mut interpolation.variables);
     interpolation.ops_files = layering.ops_files;
     let outcome = interpolation.run(&Bar::default());
-    let status = print::diagnostics(&outcome.diagnostics, &outcome.secrets);
+    let status = print::remarks(&outcome);
     match outcome.value {
         Some(bytes) if args.json => print::result(bosh_json(Some(&bytes), vec!["Succeeded".into()])?)?,
         Some(bytes) if args.tty => print::result([&bytes, &b"\nSucceeded\n"[..]].concat())?,
         Some(bytes) => print::result(bytes)?,
         None if args.json => {
-            let errors =
-                outcome.diagnostics.iter().map(|error| outcome.secrets.mask(&error.to_string()).into_owned());
+            let errors = outcome.diagnostics.iter().map(ToString::to_string);
             print::result(bosh_json(None, errors.chain(["Exit code 1".into()]).collect())?)?;
         }
         None => {}

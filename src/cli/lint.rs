@@ -1,9 +1,7 @@
 //! `jobsmith lint`.
 
 use camino::Utf8PathBuf;
-use jobsmith::diagnostic::count;
-use jobsmith::lint::{Lint, rules};
-use jobsmith::report::Format;
+use jobsmith::{Format, Lint, Rule};
 
 use super::progress::Bar;
 use super::{Status, inputs, print};
@@ -59,28 +57,20 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         super::misuse("--update-baseline needs --baseline PATH, or `lint.baseline` in jobsmith.yml");
     }
     let outcome = lint.run(&inputs, &Bar::default());
-    print::findings(&outcome.diagnostics, args.format, &outcome.secrets)?;
+    print::findings(&outcome, args.format)?;
     print::notes(&outcome);
-    let errors = outcome.diagnostics.iter().filter(|found| found.is_error()).count();
-    match outcome.diagnostics.len() {
-        0 => print::note("No findings"),
-        all => print::note(format_args!("{}, {}", count(errors, "error"), count(all - errors, "warning"))),
-    }
+    print::note(outcome.summary());
     Ok(if outcome.value == Some(true) { Status::Fine } else { Status::Problems })
 }
 
 fn explain(name: Option<&str>) -> anyhow::Result<Status> {
-    let summary = |rule: rules::Rule| {
-        let opening = rule.page.split("\n\n").take(2).collect::<Vec<_>>().join(" ").replace('\n', " ");
-        let mut sentences = opening
-            .trim_start_matches("Default: ")
-            .split(". ")
-            .map(|sentence| sentence.trim_end_matches(['.', ':']));
-        format!("{:24} {:8} {}\n", rule.name, sentences.next().unwrap_or(""), sentences.next().unwrap_or(""))
+    let row = |rule: &Rule| {
+        let severity = format!("{:?}", rule.severity()).to_lowercase();
+        format!("{:28} {severity:8} {}\n", rule.name(), rule.summary())
     };
     print::result(match name {
-        Some(name) => format!("# {name}\n\n{}\n", rules::find(name)?.page),
-        None => rules::all().map(summary).collect(),
+        Some(name) => format!("# {name}\n\n{}\n", Rule::named(name)?.page()),
+        None => Rule::ALL.iter().map(row).collect(),
     })?;
     Ok(Status::Fine)
 }

@@ -1,20 +1,26 @@
 //! Arguments and printing, a file for each command.
 
 mod bosh_args;
+mod certs;
 mod completions;
 mod diff;
 mod explain;
+mod fetch;
 mod flags;
 mod init;
 mod inputs;
 mod interpolate;
 mod lint;
+mod lsp;
 mod man;
+mod ops;
 mod patch;
 mod print;
 mod progress;
 mod render;
+mod spec;
 mod test;
+mod vars;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
@@ -45,6 +51,18 @@ enum Command {
     Explain(explain::Args),
     /// Show which files on which instances a change alters
     Diff(diff::Args),
+    /// Get the job files of every release that the inputs pin
+    Fetch(fetch::Args),
+    /// List the variables, with their sources and uses
+    Vars(vars::Args),
+    /// List, renew and rotate the vars store's certificates
+    Certs(certs::Args),
+    /// Print an ops file
+    Ops(ops::Args),
+    /// Show a job's properties and links
+    Spec(spec::Args),
+    /// Serve an editor, on standard input and output
+    Lsp(lsp::Args),
     /// Apply a kubeadm patches directory to one document
     Patch(patch::Args),
     /// Check the flags of a Kubernetes component, or learn those of a new version
@@ -75,6 +93,12 @@ pub fn run() -> Status {
         Command::Man(args) => man::run(args),
         Command::Init(args) => init::run(args),
         Command::Test(args) => test::run(args),
+        Command::Fetch(args) => fetch::run(args),
+        Command::Vars(args) => vars::run(args),
+        Command::Certs(args) => certs::run(args),
+        Command::Ops(args) => ops::run(args),
+        Command::Spec(args) => spec::run(args),
+        Command::Lsp(args) => lsp::run(args),
         Command::Patch(args) => patch::run(args),
         Command::Flags(args) => flags::run(args),
     };

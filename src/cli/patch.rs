@@ -2,11 +2,7 @@
 
 use camino::Utf8PathBuf;
 use clap::builder::PossibleValuesParser;
-use jobsmith::diagnostic::Findings;
-use jobsmith::kubernetes::patches::{Patches, TARGETS};
-use jobsmith::secrets::Secrets;
-use jobsmith::source::Role;
-use jobsmith::yaml;
+use jobsmith::Patch;
 
 use super::{Status, print};
 
@@ -18,7 +14,7 @@ pub struct Args {
     /// A static Pod or a component's configuration, in YAML or JSON
     file: Utf8PathBuf,
     /// What the document is; patches for other targets are left out
-    #[arg(long, value_parser = PossibleValuesParser::new(TARGETS.map(|target| target.name)))]
+    #[arg(long, value_parser = PossibleValuesParser::new(Patch::targets()))]
     target: String,
     /// A directory of files named TARGET[SUFFIX][+strategic|+merge|+json].yaml or .json
     #[arg(long, value_name = "DIR")]
@@ -35,24 +31,15 @@ enum Format {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
-    let document = yaml::load(&args.file, Role::Other)?;
-    if document.as_map().is_none() {
-        return Err(document.mismatch(args.file.as_str(), "a map").into());
+    let mut outcome = Patch { file: args.file, target: args.target, patches: args.patches }.run();
+    for line in std::mem::take(&mut outcome.notes) {
+        print::note(line);
     }
-    let findings = Findings::default();
-    let patches = Patches::load(&args.patches, &findings);
-    if findings.errors() > 0 {
-        return Ok(print::diagnostics(&findings.take(), &Secrets::default()));
+    let status = print::remarks(&outcome);
+    match (outcome.value, args.format) {
+        (Some(patched), Format::Yaml) => print::result(patched.yaml())?,
+        (Some(patched), Format::Json) => print::json(&patched.json())?,
+        (None, _) => {}
     }
-    let (patched, applied) = patches.apply(&args.target, document)?;
-    applied.iter().for_each(print::note);
-    if applied.is_empty() {
-        print::note(format_args!("{} has no patch for {}", args.patches, args.target));
-    }
-    let status = print::diagnostics(&patches.doubts(&args.target, &patched)?, &Secrets::default());
-    print::result(match args.format {
-        Format::Yaml => yaml::write(&patched),
-        Format::Json => format!("{:#}\n", patched.to_json()),
-    })?;
     Ok(status)
 }

@@ -3,10 +3,7 @@
 use std::io::{self, Write};
 
 use anyhow::Context;
-use jobsmith::diagnostic::Diagnostic;
-use jobsmith::outcome::Outcome;
-use jobsmith::report::{self, Format};
-use jobsmith::secrets::Secrets;
+use jobsmith::{Diagnostic, Format, Outcome, Rule};
 
 use super::Status;
 
@@ -37,36 +34,33 @@ pub fn note(line: impl std::fmt::Display) {
     let _ = writeln!(anstream::stderr(), "{line}");
 }
 
-/// Prints diagnostics beside the result.
-pub fn diagnostics(diagnostics: &[Diagnostic], secrets: &Secrets) -> Status {
-    let _ = anstream::stderr().write_all(report::render(diagnostics, Format::Text, secrets).as_bytes());
-    status(diagnostics)
-}
-
-/// Prints all of an outcome but its value.
+/// Prints all of an outcome but its value, beside the result.
 pub fn remarks<T>(outcome: &Outcome<T>) -> Status {
-    let status = diagnostics(&outcome.diagnostics, &outcome.secrets);
+    let _ = anstream::stderr().write_all(outcome.report(Format::Text).as_bytes());
     notes(outcome);
-    status
+    status(outcome)
 }
 
 pub fn notes<T>(outcome: &Outcome<T>) {
-    outcome.notes.iter().for_each(|line| note(format_args!("note: {}", outcome.secrets.mask(line))));
+    for line in &outcome.notes {
+        note(format_args!("note: {line}"));
+    }
 }
 
-/// Prints diagnostics as the result.
-pub fn findings(findings: &[Diagnostic], format: Format, secrets: &Secrets) -> anyhow::Result<Status> {
-    styled_result(&report::render(findings, format, secrets))?;
-    Ok(status(findings))
+/// Prints an outcome's diagnostics as the result.
+pub fn findings<T>(outcome: &Outcome<T>, format: Format) -> anyhow::Result<Status> {
+    styled_result(&outcome.report(format))?;
+    Ok(status(outcome))
 }
 
 /// Prints the error that ended a command.
 pub fn failure(error: anyhow::Error) -> Status {
-    let diagnostic = error.downcast().unwrap_or_else(|error| Diagnostic::error("file", format!("{error:#}")));
-    diagnostics(&[diagnostic], &Secrets::default());
+    let diagnostic =
+        error.downcast().unwrap_or_else(|error| Diagnostic::new(Rule::File, format!("{error:#}")));
+    remarks(&Outcome::<()>::new(None, vec![diagnostic]));
     Status::Problems
 }
 
-fn status(diagnostics: &[Diagnostic]) -> Status {
-    if diagnostics.iter().any(Diagnostic::is_error) { Status::Problems } else { Status::Fine }
+fn status<T>(outcome: &Outcome<T>) -> Status {
+    if outcome.has_errors() { Status::Problems } else { Status::Fine }
 }

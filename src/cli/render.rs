@@ -1,7 +1,7 @@
 //! `jobsmith render`.
 
 use camino::Utf8PathBuf;
-use jobsmith::output::Render;
+use jobsmith::Render;
 
 use super::progress::Bar;
 use super::{Status, inputs, print};
@@ -33,9 +33,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let outcome = render.run(&inputs, &Bar::default());
     let status = print::remarks(&outcome);
     if let Some(written) = outcome.value {
-        let [files, instances] = [(written.files, "file"), (written.instances, "instance")]
-            .map(|(n, noun)| jobsmith::diagnostic::count(n, noun));
-        print::note(format_args!("Rendered {files} of {instances} to {}", render.out));
+        print::note(format_args!("Rendered {written} to {}", render.out));
     }
     Ok(status)
 }

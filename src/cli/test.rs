@@ -1,10 +1,7 @@
 //! `jobsmith test`.
 
 use camino::Utf8PathBuf;
-use jobsmith::diagnostic::count;
-use jobsmith::report::{self, TestCase};
-use jobsmith::secrets::Secrets;
-use jobsmith::spec_test::{JobTests, TestResult};
+use jobsmith::JobTests;
 
 use super::progress::Bar;
 use super::{Status, print};
@@ -45,30 +42,9 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let status = print::remarks(&outcome);
     let Some(report) = &outcome.value else { return Ok(status) };
     report.updated.iter().for_each(|path| print::note(format_args!("Wrote {path}")));
-    let failed: Vec<_> = report.results.iter().filter(|result| !result.failures.is_empty()).collect();
     match args.format {
-        Format::Text => {
-            let failures: String = (failed.iter())
-                .map(|result| {
-                    format!("FAILED {}: {}\n{}", result.file, result.name, why(result, &outcome.secrets))
-                })
-                .collect();
-            let passed = count(report.results.len() - failed.len(), "test");
-            print::styled_result(&format!("{failures}{passed} passed, {} failed\n", failed.len()))?;
-        }
-        Format::Junit => {
-            let case = |result: &TestResult| TestCase {
-                class: result.file.to_string(),
-                name: result.name.clone(),
-                failure: (!result.failures.is_empty())
-                    .then(|| anstream::adapter::strip_str(&why(result, &outcome.secrets)).to_string()),
-            };
-            print::result(report::junit("jobsmith test", &Vec::from_iter(report.results.iter().map(case))))?;
-        }
+        Format::Text => print::styled_result(&report.text())?,
+        Format::Junit => print::result(report.junit())?,
     }
-    Ok(if failed.is_empty() { status } else { Status::Problems })
-}
-
-fn why(result: &TestResult, secrets: &Secrets) -> String {
-    report::render(&result.failures, report::Format::Text, secrets)
+    Ok(if report.passed() { status } else { Status::Problems })
 }

@@ -1,7 +1,7 @@
 //! Parts of messages.
 
 /// The candidate that `name` is most likely a misspelling of.
-pub fn nearest<S: AsRef<str>>(name: &str, candidates: impl IntoIterator<Item = S>) -> Option<S> {
+pub(crate) fn nearest<S: AsRef<str>>(name: &str, candidates: impl IntoIterator<Item = S>) -> Option<S> {
     // Edit distance is quadratic, and nobody mistypes a name this long.
     if name.len() > 200 {
         return None;
@@ -19,7 +19,7 @@ pub fn nearest<S: AsRef<str>>(name: &str, candidates: impl IntoIterator<Item = S
 }
 
 /// Names in backquotes for a message, cut short when there are many.
-pub fn list<S: AsRef<str>>(names: impl IntoIterator<Item = S>) -> String {
+pub(crate) fn list<S: AsRef<str>>(names: impl IntoIterator<Item = S>) -> String {
     let mut names = names.into_iter();
     let shown: Vec<_> = names.by_ref().take(12).map(|name| format!("`{}`", name.as_ref())).collect();
     match names.count() {
@@ -29,6 +29,6 @@ pub fn list<S: AsRef<str>>(names: impl IntoIterator<Item = S>) -> String {
 }
 
 /// A number with its noun: "1 file", "2 files".
-pub fn count(number: usize, noun: &str) -> String {
+pub(crate) fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

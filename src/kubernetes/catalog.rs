@@ -10,11 +10,11 @@ use serde::{Deserialize, Serialize};
 use super::schema::Types;
 
 /// The version of the files in `catalogs/`.
-pub const FORMAT: u32 = 1;
+pub(crate) const FORMAT: u32 = 1;
 
 #[derive(Debug, Default, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
-pub struct Catalog {
+pub(crate) struct Catalog {
     pub format: u32,
     pub component: String,
     pub version: Version,
@@ -29,7 +29,7 @@ pub struct Catalog {
     pub types: Types,
 }
 
-pub type Gates = BTreeMap<String, Gate>;
+pub(crate) type Gates = BTreeMap<String, Gate>;
 
 /// Stores a type as the text that it prints and parses.
 macro_rules! stored_as_text {
@@ -52,7 +52,7 @@ pub(super) use stored_as_text;
 stored_as_text!(Version, FlagSpec, Gate, Words);
 
 /// The variant of an enum that has this name.
-pub fn variant<'a, T: Deserialize<'a>>(name: &'a str) -> Result<T, String> {
+pub(crate) fn variant<'a, T: Deserialize<'a>>(name: &'a str) -> Result<T, String> {
     T::deserialize(name.into_deserializer()).map_err(|error: serde::de::value::Error| error.to_string())
 }
 
@@ -83,14 +83,14 @@ impl fmt::Display for Version {
 
 /// Names with spaces between them.
 #[derive(Clone, Debug, Default)]
-pub struct Words(String);
+pub(crate) struct Words(String);
 
 impl Words {
-    pub fn iter(&self) -> impl Iterator<Item = &str> + Clone {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &str> + Clone {
         self.0.split_whitespace()
     }
 
-    pub fn contains(&self, word: &str) -> bool {
+    pub(crate) fn contains(&self, word: &str) -> bool {
         self.iter().any(|other| other == word)
     }
 }
@@ -118,7 +118,7 @@ impl fmt::Display for Words {
 /// How a program reads a flag's value, and what a repeat does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Kind {
+pub(crate) enum Kind {
     Bool,
     /// `--version`, which may have a value and need not.
     Switch,
@@ -156,7 +156,7 @@ pub enum Kind {
 
 /// A flag, written `TYPE [deprecated] [= DEFAULT]`.
 #[derive(Clone, Debug)]
-pub struct FlagSpec {
+pub(crate) struct FlagSpec {
     pub kind: Kind,
     pub deprecated: bool,
     pub default: Option<String>,
@@ -188,7 +188,7 @@ impl fmt::Display for FlagSpec {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Stage {
+pub(crate) enum Stage {
     Alpha,
     Beta,
     Ga,
@@ -197,7 +197,7 @@ pub enum Stage {
 
 impl Stage {
     /// The gate that sets all gates of the stage, if there is one.
-    pub fn group(self) -> &'static str {
+    pub(crate) fn group(self) -> &'static str {
         match self {
             Stage::Alpha => "AllAlpha",
             Stage::Beta => "AllBeta",
@@ -208,7 +208,7 @@ impl Stage {
 
 /// A feature gate, written `STAGE [locked] [true|false]`.
 #[derive(Clone, Copy, Debug)]
-pub struct Gate {
+pub(crate) struct Gate {
     pub stage: Stage,
     pub locked: bool,
     /// A program does not tell the default of a gate that is neither in its help nor locked.

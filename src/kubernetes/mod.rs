@@ -1,9 +1,9 @@
 //! What jobsmith knows of Kubernetes.
 
 mod catalog;
-pub mod flags;
-pub mod import;
-pub mod patches;
+pub(crate) mod flags;
+pub(crate) mod import;
+pub(crate) mod patches;
 mod quantity;
 mod schema;
 mod store;

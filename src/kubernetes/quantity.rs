@@ -1,7 +1,7 @@
 //! Kubernetes' quantities and Go's durations.
 
 /// An amount such as `500m` or `1Gi`.
-pub struct Quantity {
+pub(crate) struct Quantity {
     nanos: i128,
     notation: Notation,
 }
@@ -27,7 +27,7 @@ fn split_sign(text: &str) -> (i8, &str) {
 }
 
 impl Quantity {
-    pub fn parse(text: &str) -> Option<Self> {
+    pub(crate) fn parse(text: &str) -> Option<Self> {
         let (sign, unsigned) = split_sign(text);
         let (number, suffix) = split_number(unsigned);
         let (whole, fraction) = number.split_once('.').unwrap_or((number, ""));
@@ -46,12 +46,12 @@ impl Quantity {
         Some(Self { nanos: i128::try_from(nanos).ok()? * i128::from(sign), notation })
     }
 
-    pub fn as_f64(&self) -> f64 {
+    pub(crate) fn as_f64(&self) -> f64 {
         self.nanos as f64 / NANO as f64
     }
 
     /// The spelling that Kubernetes writes: a whole number with the largest suffix that allows one.
-    pub fn canonical(&self) -> String {
+    pub(crate) fn canonical(&self) -> String {
         let reduce = |mut amount: i128, base: i128, most: usize| {
             let mut steps = 0;
             while amount % base == 0 && steps < most {
@@ -75,7 +75,7 @@ impl Quantity {
 }
 
 /// The seconds in a duration such as `1m30s`.
-pub fn duration(text: &str) -> Option<f64> {
+pub(crate) fn duration(text: &str) -> Option<f64> {
     let (sign, mut rest) = split_sign(text);
     if rest == "0" {
         return Some(0.0);

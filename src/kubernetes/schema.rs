@@ -8,18 +8,19 @@ use serde::{Deserialize, Serialize};
 
 use super::catalog::{stored_as_text, variant};
 use super::quantity::{Quantity, duration};
+use crate::diagnostic::Rule;
 use crate::diagnostic::{Diagnostic, nearest};
 use crate::yaml::{self, Map, Node, Value};
 
 /// Records by name.
 #[derive(Debug, Default, Deserialize, Serialize)]
-pub struct Types(pub BTreeMap<String, Record>);
+pub(crate) struct Types(pub BTreeMap<String, Record>);
 
-pub type Record = BTreeMap<String, Field>;
+pub(crate) type Record = BTreeMap<String, Field>;
 
 /// A field, written `[optional] [always] TYPE [by KEY | as-set]`.
 #[derive(Clone, Debug)]
-pub struct Field {
+pub(crate) struct Field {
     pub of: Type,
     /// A pointer in Go: its zero value differs from its absence.
     pub optional: bool,
@@ -30,14 +31,14 @@ pub struct Field {
 
 /// What a strategic merge does with a list.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Merge {
+pub(crate) enum Merge {
     Replace,
     AsSet,
     By(String),
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Type {
+pub(crate) enum Type {
     Scalar(Scalar),
     List(Box<Type>),
     Map(Box<Type>),
@@ -46,7 +47,7 @@ pub enum Type {
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Scalar {
+pub(crate) enum Scalar {
     Any,
     /// The record `<name>Args`, after the `name` beside it: a scheduler plugin's arguments.
     Args,
@@ -118,12 +119,12 @@ impl fmt::Display for Type {
 
 impl Type {
     /// The type of a list's items or a map's values.
-    pub fn inner(&self) -> Option<&Type> {
+    pub(crate) fn inner(&self) -> Option<&Type> {
         if let Type::List(inner) | Type::Map(inner) = self { Some(inner) } else { None }
     }
 
     /// What Go holds when the value is left out.
-    pub fn zero(&self) -> Value {
+    pub(crate) fn zero(&self) -> Value {
         match self {
             Type::Record(_) => Map::default().into(),
             Type::List(_) | Type::Map(_) | Type::Scalar(Scalar::Any | Scalar::Args) => Value::Null,
@@ -169,7 +170,7 @@ impl Type {
     }
 }
 
-pub fn quantity(node: &Node) -> Option<Quantity> {
+pub(crate) fn quantity(node: &Node) -> Option<Quantity> {
     match &node.value {
         Value::Number(number) => Quantity::parse(&number.as_f64().to_string()),
         _ => Quantity::parse(node.as_str()?.trim()),
@@ -177,12 +178,12 @@ pub fn quantity(node: &Node) -> Option<Quantity> {
 }
 
 /// Whether text holds a `((variable))`, whose value nobody knows yet.
-pub fn is_unresolved(text: &str) -> bool {
+pub(crate) fn is_unresolved(text: &str) -> bool {
     text.split_once("((").is_some_and(|(_, rest)| rest.contains("))"))
 }
 
 /// Whether Go holds this as its zero value.
-pub fn is_zero(node: &Node) -> bool {
+pub(crate) fn is_zero(node: &Node) -> bool {
     match &node.value {
         Value::Null | Value::Bool(false) => true,
         Value::Number(number) => number.as_f64() == 0.0,
@@ -193,27 +194,24 @@ pub fn is_zero(node: &Node) -> bool {
     }
 }
 
-/// The rule for a key that its record lacks.
-pub const UNKNOWN_FIELD: &str = "unknown-field";
-
 impl Types {
-    pub fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
-    pub fn record(&self, of: &Type) -> Option<&Record> {
+    pub(crate) fn record(&self, of: &Type) -> Option<&Record> {
         if let Type::Record(name) = of { self.0.get(name) } else { None }
     }
 
     /// The field at a dotted path below the record `root`.
-    pub fn field(&self, root: &str, path: &str) -> Option<&Field> {
+    pub(crate) fn field(&self, root: &str, path: &str) -> Option<&Field> {
         let mut keys = path.split('.');
         let first = self.0.get(root)?.get(keys.next()?)?;
         keys.try_fold(first, |field, key| self.record(&field.of)?.get(key))
     }
 
     /// An error for each unknown field and wrong type of a document that should be the record `root`.
-    pub fn check(&self, root: &str, document: &Node) -> Vec<Diagnostic> {
+    pub(crate) fn check(&self, root: &str, document: &Node) -> Vec<Diagnostic> {
         let mut walk = Walk { types: self, root, found: Vec::new() };
         walk.value(document, &Type::Record(root.to_owned()), "");
         walk.found
@@ -289,7 +287,7 @@ impl Walk<'_> {
                 None if is_unresolved(&name) => {}
                 None => {
                     let message = format!("{} has no field `{path}`", self.root);
-                    let unknown = Diagnostic::error(UNKNOWN_FIELD, message).at(&key.origin);
+                    let unknown = Diagnostic::new(Rule::UnknownField, message).at(&key.origin);
                     let near = nearest(&name, record.keys()).cloned();
                     self.found.push(match near.or_else(|| self.types.locate(self.root, &name)) {
                         Some(near) => unknown.help(format!("did you mean `{near}`?")),
@@ -309,7 +307,7 @@ fn mismatch(node: &Node, of: &Type, path: &str, expected: &str) -> Diagnostic {
         format!(", not {}", node.kind())
     };
     let error =
-        Diagnostic::error("field-type", format!("`{path}` must be {expected}{found}")).at(&node.origin);
+        Diagnostic::new(Rule::FieldType, format!("`{path}` must be {expected}{found}")).at(&node.origin);
     match (of, node.as_str()) {
         _ if node.is_collection() => error,
         (Type::Scalar(Scalar::String), _) => error.help("quote it"),

@@ -6,8 +6,9 @@ use std::sync::{Arc, mpsc};
 
 use granit_parser::{ErrorKind, Event as Parsed, Options, Parser, ScalarStyle, ScanError, Span, StrInput};
 
+use crate::diagnostic::Rule;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::limits;
+use crate::source::limits;
 use crate::source::{Origin, Source};
 
 /// From this size on, parsing on one thread while building the tree on another repays its start.
@@ -126,7 +127,7 @@ impl Tag {
 }
 
 /// Whether the text opens with a string. The bosh CLI never looks at what follows one.
-pub fn opens_with_string(text: &str) -> bool {
+pub(crate) fn opens_with_string(text: &str) -> bool {
     match events(text).next().map(|event| event.kind) {
         Some(Kind::Scalar { text, plain, tag: None }) => {
             !plain || matches!(super::resolve(&text), super::Value::String(_))
@@ -146,24 +147,24 @@ pub fn opens_with_string(text: &str) -> bool {
 
 impl Failure {
     /// `root` is the last document, if the failure comes after its end.
-    pub fn explain(&self, origin: &Origin, root: Option<&Origin>) -> Diagnostic {
+    pub(crate) fn explain(&self, origin: &Origin, root: Option<&Origin>) -> Diagnostic {
         let error = match (self.0.kind(), root) {
             (ErrorKind::RecursionLimitExceeded, _) => {
-                limits::exceeded("the nesting", limits::DEPTH, "levels")
+                Diagnostic::over_limit("the nesting", limits::DEPTH, "levels")
             }
             (ErrorKind::ExpectedDocumentStart | ErrorKind::InvalidDocumentEnd, Some(root)) => {
-                Diagnostic::error(
-                    "yaml",
+                Diagnostic::new(
+                    Rule::Yaml,
                     "this text is after the end of the document, and bosh would ignore it",
                 )
                 .note_at("the document starts here", root)
                 .help("check the indentation of the first line, and for a stray bracket or `...`")
             }
             (ErrorKind::UnexpectedCharacter { .. }, _) => {
-                Diagnostic::error("yaml", "invalid YAML: a value cannot start with this character")
+                Diagnostic::new(Rule::Yaml, "invalid YAML: a value cannot start with this character")
                     .help("quote it")
             }
-            _ => Diagnostic::error("yaml", format!("invalid YAML: {}", self.0.info())),
+            _ => Diagnostic::new(Rule::Yaml, format!("invalid YAML: {}", self.0.info())),
         };
         match self.remedy(origin) {
             Some(remedy) => error.help(remedy),
@@ -211,7 +212,7 @@ pub(super) fn refuse_control_characters(source: &Arc<Source>) -> Result<()> {
     }
     let at = source.text.bytes().position(is_control).unwrap_or(0);
     let message = format!("YAML cannot hold the control character U+{:04X}", source.text.as_bytes()[at]);
-    Err(Diagnostic::error("yaml", message)
+    Err(Diagnostic::new(Rule::Yaml, message)
         .at(&source.at(at..at + 1))
         .help("remove it, and save the file as UTF-8"))
 }

@@ -3,11 +3,12 @@
 use std::cell::RefCell;
 
 use super::Node;
+use crate::diagnostic::Rule;
 use crate::diagnostic::{Diagnostic, Findings};
 use crate::source::{Located, Name};
 
 /// A typed view of one map. A null field counts as absent.
-pub struct Fields<'a> {
+pub(crate) struct Fields<'a> {
     node: &'a Node,
     /// What the map is, for messages: "an instance group".
     what: &'a str,
@@ -17,7 +18,7 @@ pub struct Fields<'a> {
 
 impl<'a> Fields<'a> {
     /// Nothing, and an error, if `node` is not a map.
-    pub fn of(node: &'a Node, what: &'a str, findings: &'a Findings) -> Option<Self> {
+    pub(crate) fn of(node: &'a Node, what: &'a str, findings: &'a Findings) -> Option<Self> {
         if node.as_map().is_none() {
             findings.push(node.mismatch(what, "a map"));
             return None;
@@ -26,72 +27,72 @@ impl<'a> Fields<'a> {
     }
 
     /// The field as it is, null included.
-    pub fn raw(&self, key: &'static str) -> Option<&'a Node> {
+    pub(crate) fn raw(&self, key: &'static str) -> Option<&'a Node> {
         self.asked.borrow_mut().push(key);
         self.node.get(key)
     }
 
-    pub fn any(&self, key: &'static str) -> Option<&'a Node> {
+    pub(crate) fn any(&self, key: &'static str) -> Option<&'a Node> {
         self.raw(key).filter(|node| !node.is_null())
     }
 
     /// Reports the field if it is absent: `fields.require("name")?.text("name")?`.
-    pub fn require(&self, key: &'static str) -> Option<&Self> {
+    pub(crate) fn require(&self, key: &'static str) -> Option<&Self> {
         if self.any(key).is_none() {
             let message = format!("{} needs `{key}`", self.what);
-            self.findings.push(Diagnostic::error("missing-key", message).at(&self.node.origin));
+            self.findings.push(Diagnostic::new(Rule::MissingKey, message).at(&self.node.origin));
             return None;
         }
         Some(self)
     }
 
     /// A string, or a number as it was written.
-    pub fn text(&self, key: &'static str) -> Option<Name> {
+    pub(crate) fn text(&self, key: &'static str) -> Option<Name> {
         self.any(key).and_then(|node| self.name(key, node))
     }
 
-    pub fn required_text(&self, key: &'static str) -> Option<Name> {
+    pub(crate) fn required_text(&self, key: &'static str) -> Option<Name> {
         self.require(key)?.text(key)
     }
 
     /// A list of strings; empty if the field is absent.
-    pub fn texts(&self, key: &'static str) -> Vec<Name> {
+    pub(crate) fn texts(&self, key: &'static str) -> Vec<Name> {
         self.list(key).iter().filter_map(|item| self.name(key, item)).collect()
     }
 
-    pub fn bool(&self, key: &'static str) -> Option<bool> {
+    pub(crate) fn bool(&self, key: &'static str) -> Option<bool> {
         self.typed(key, "true or false", Node::as_bool)
     }
 
     /// A whole number that is not negative.
-    pub fn count(&self, key: &'static str) -> Option<Located<usize>> {
+    pub(crate) fn count(&self, key: &'static str) -> Option<Located<usize>> {
         self.typed(key, "a whole number, 0 or more", |node| {
             Some(Located { value: node.as_i64()?.try_into().ok()?, origin: node.origin.clone() })
         })
     }
 
     /// The items of a list; none if the field is absent.
-    pub fn list(&self, key: &'static str) -> &'a [Node] {
+    pub(crate) fn list(&self, key: &'static str) -> &'a [Node] {
         self.typed(key, "a list", Node::as_list).unwrap_or(&[])
     }
 
     /// A field that is a map.
-    pub fn map(&self, key: &'static str) -> Option<&'a Node> {
+    pub(crate) fn map(&self, key: &'static str) -> Option<&'a Node> {
         self.typed(key, "a map", |node| node.as_map().map(|_| node))
     }
 
     /// Marks keys that are valid but mean nothing to rendering.
-    pub fn allow(&self, keys: &[&'static str]) {
+    pub(crate) fn allow(&self, keys: &[&'static str]) {
         self.asked.borrow_mut().extend(keys);
     }
 
     /// Makes every key that was not asked for an error.
-    pub fn deny_unknown(&self) {
+    pub(crate) fn deny_unknown(&self) {
         self.unknown().into_iter().for_each(|unknown| self.findings.push(unknown));
     }
 
     /// Leaves every key that was not asked for to `lint`, since BOSH ignores it.
-    pub fn advise_unknown(&self) {
+    pub(crate) fn advise_unknown(&self) {
         self.unknown().into_iter().for_each(|unknown| self.findings.advise(unknown));
     }
 
@@ -103,7 +104,7 @@ impl<'a> Fields<'a> {
         unknown
             .map(|(key, _)| {
                 let name = key.key_text();
-                Diagnostic::error("unknown-key", format!("`{name}` is not a key of {}", self.what))
+                Diagnostic::new(Rule::UnknownKey, format!("`{name}` is not a key of {}", self.what))
                     .at(&key.origin)
                     .suggest(&name, asked.iter())
             })
@@ -127,7 +128,7 @@ impl Node {
     /// The error that `what` is this node where it must be `expected`. It never quotes the value.
     pub fn mismatch(&self, what: &str, expected: &str) -> Diagnostic {
         let error =
-            Diagnostic::error("wrong-type", format!("{what} must be {expected}, not {}", self.kind()));
+            Diagnostic::new(Rule::WrongType, format!("{what} must be {expected}, not {}", self.kind()));
         match self.as_str().is_some_and(|text| text.contains(":\u{a0}")) {
             true => error.help("a no-break space (U+00A0) follows the colon; use an ordinary space"),
             false => error,

@@ -8,7 +8,7 @@ static LETTER: LazyLock<Regex> = LazyLock::new(|| class(r"\pL"));
 static DIGIT: LazyLock<Regex> = LazyLock::new(|| class(r"\p{Nd}"));
 
 #[inline]
-pub fn is_letter(character: char) -> bool {
+pub(crate) fn is_letter(character: char) -> bool {
     character.is_ascii_alphabetic() || (!character.is_ascii() && is_in(&LETTER, character))
 }
 

@@ -10,7 +10,7 @@ use super::Number;
 use crate::source::{Name, Origin};
 
 /// A map in the order it was built. Look a string key up with `map.get("name")`.
-pub type Map = IndexMap<Node, Node, foldhash::fast::RandomState>;
+pub(crate) type Map = IndexMap<Node, Node, foldhash::fast::RandomState>;
 
 /// A value and where it was written. Equality and hashing ignore the origin.
 #[derive(Clone, Debug, Default)]

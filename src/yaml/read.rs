@@ -11,38 +11,58 @@ use indexmap::map::raw_entry_v1::{RawEntryApiV1, RawEntryMut};
 
 use super::events::{self, Event, Events, Kind, Tag};
 use super::{Map, Node, Size, Value, ruby, scalar};
+use crate::diagnostic::Rule;
+use crate::diagnostic::Staged;
 use crate::diagnostic::{Diagnostic, Findings, Result};
+use crate::source::Files;
+use crate::source::limits;
 use crate::source::{Origin, Role, Source};
-use crate::{files, limits};
 
 /// Reads a file of one document.
-pub fn load(path: &Utf8Path, role: Role) -> Result<Node> {
-    parse(&files::read(path, role)?)
+pub(crate) fn load(files: &Files, path: &Utf8Path, role: Role) -> Result<Node> {
+    load_staged(files, path, role).value
+}
+
+/// As [`load`], for a file that bosh may read too. Syntax that it would refuse becomes advice.
+pub(crate) fn load_with_advice(
+    files: &Files,
+    path: &Utf8Path,
+    role: Role,
+    findings: &Findings,
+) -> Option<Node> {
+    findings.ok(load_staged(files, path, role).report(findings))
+}
+
+fn load_staged(files: &Files, path: &Utf8Path, role: Role) -> Staged<Result<Node>> {
+    files.derive(format!("{role:?} {path}"), |files| {
+        Staged::run(|advice| parse_with_advice(&files.text(path, role)?, advice))
+    })
 }
 
 /// Parses one document. Empty text is null, and a second document that is not empty is an error.
-pub fn parse(source: &Arc<Source>) -> Result<Node> {
+pub(crate) fn parse(source: &Arc<Source>) -> Result<Node> {
     parse_with_advice(source, &Findings::default())
 }
 
 /// As [`parse`], for a file that bosh may read too. Syntax that it would refuse becomes advice.
-pub fn parse_with_advice(source: &Arc<Source>, advice: &Findings) -> Result<Node> {
-    let mut documents = documents(source, advice)?.into_iter();
+pub(crate) fn parse_with_advice(source: &Arc<Source>, advice: &Findings) -> Result<Node> {
+    let mut documents = documents(source, advice).map_err(Diagnostic::unread)?.into_iter();
     let first = documents.next().unwrap_or_else(|| Node::new(Value::Null, &source.at(0..0)));
     match documents.find(|document| !document.is_null()) {
         Some(second) if source.role != Role::Spec => {
-            Err(Diagnostic::error("yaml", "a second YAML document starts here, and bosh would ignore it")
+            Err(Diagnostic::new(Rule::Yaml, "a second YAML document starts here, and bosh would ignore it")
                 .at(&second.origin)
                 .note_at("the first document", &first.origin)
-                .help("remove the `---` between them, or put each in a file of its own"))
+                .help("remove the `---` between them, or put each in a file of its own")
+                .unread())
         }
         _ => Ok(first),
     }
 }
 
 /// Parses every document of a stream.
-pub fn parse_all(source: &Arc<Source>) -> Result<Vec<Node>> {
-    documents(source, &Findings::default())
+pub(crate) fn parse_all(source: &Arc<Source>) -> Result<Vec<Node>> {
+    documents(source, &Findings::default()).map_err(Diagnostic::unread)
 }
 
 fn documents(source: &Arc<Source>, advice: &Findings) -> Result<Vec<Node>> {
@@ -134,11 +154,11 @@ impl<'a> Reader<'_, 'a> {
 
     fn check_size(&self, origin: &Origin) -> Result<()> {
         let checked = if self.deepest > limits::DEPTH {
-            Err(limits::exceeded("the nesting", limits::DEPTH, "levels"))
+            Err(Diagnostic::over_limit("the nesting", limits::DEPTH, "levels"))
         } else if self.anchors.len() > limits::ANCHORS {
-            Err(limits::exceeded("the file", limits::ANCHORS, "anchors"))
+            Err(Diagnostic::over_limit("the file", limits::ANCHORS, "anchors"))
         } else if self.size.nodes > 1000 && self.aliased * 100 > self.size.nodes * 99 {
-            Err(limits::exceeded("the share of values that come from aliases", 99, "percent"))
+            Err(Diagnostic::over_limit("the share of values that come from aliases", 99, "percent"))
         } else {
             self.size.check("the document")
         };
@@ -153,7 +173,7 @@ impl<'a> Reader<'_, 'a> {
             && (written.contains("\u{2028} ") || written.contains("\u{2029} "))
         {
             let message = "this text has a Unicode line separator, and bosh would drop the spaces after it";
-            return Err(Diagnostic::error("yaml", message)
+            return Err(Diagnostic::new(Rule::Yaml, message)
                 .at(origin)
                 .help("remove U+2028 or U+2029, or write it `\\L` or `\\P` inside double quotes"));
         }
@@ -162,7 +182,7 @@ impl<'a> Reader<'_, 'a> {
             && let Some(advice) = self.advice.take()
         {
             advice.advise(
-                Diagnostic::warning("jobsmith-only", format!("bosh refuses {what}")).at(origin).help(help),
+                Diagnostic::new(Rule::JobsmithOnly, format!("bosh refuses {what}")).at(origin).help(help),
             );
         }
         Ok(())
@@ -171,7 +191,9 @@ impl<'a> Reader<'_, 'a> {
     /// A copy keeps the origins of the anchored text, which is where to edit it.
     fn alias(&mut self, anchor: usize, origin: &Origin) -> Result<Node> {
         let Some((node, size, depth)) = self.anchors.get(&anchor) else {
-            return Err(Diagnostic::error("yaml", "this alias is inside the value that it names").at(origin));
+            return Err(
+                Diagnostic::new(Rule::Yaml, "this alias is inside the value that it names").at(origin)
+            );
         };
         self.size += *size;
         self.deepest += depth;
@@ -182,7 +204,8 @@ impl<'a> Reader<'_, 'a> {
 
     fn unknown_anchor(&self, alias: &Origin) -> Diagnostic {
         // A password that starts with `*` ends up here, so the message does not repeat the name.
-        let error = Diagnostic::error("yaml", "no anchor of this name is defined above this alias").at(alias);
+        let error =
+            Diagnostic::new(Rule::Yaml, "no anchor of this name is defined above this alias").at(alias);
         if self.source.role == Role::OpsFile {
             error.help("anchors do not cross files: define it in this file, or use a ((variable))")
         } else {
@@ -207,7 +230,7 @@ impl<'a> Reader<'_, 'a> {
             _ => Some(text.into()),
         };
         value.ok_or_else(|| {
-            Diagnostic::error("yaml", "this value does not fit its `!` tag")
+            Diagnostic::new(Rule::Yaml, "this value does not fit its `!` tag")
                 .help("if the `!` is part of the text, quote it")
         })
     }
@@ -295,12 +318,12 @@ impl<'a> Reader<'_, 'a> {
     fn key(&mut self, event: Event<'a>, place: Place) -> Result<Node> {
         let mut key = self.node(event, place)?;
         if key.is_collection() {
-            return Err(Diagnostic::error("yaml", format!("{} cannot be a key", key.kind()))
+            return Err(Diagnostic::new(Rule::Yaml, format!("{} cannot be a key", key.kind()))
                 .at(&key.origin)
                 .help("quote a value that starts with `{` or `[`"));
         }
         if key.is_null() && key.origin.bytes().is_empty() {
-            return Err(Diagnostic::error("yaml", "the key before this `:` is missing").at(&key.origin));
+            return Err(Diagnostic::new(Rule::Yaml, "the key before this `:` is missing").at(&key.origin));
         }
         // The name of a variable keeps its spelling: `y`, `010`.
         if place.depth == 1 && self.source.role == Role::VarsFile && key.as_str().is_none() {
@@ -318,7 +341,7 @@ impl<'a> Reader<'_, 'a> {
         let parts = value.as_list().unwrap_or(std::slice::from_ref(value));
         if let Some(wrong) = parts.iter().find(|part| part.as_map().is_none()) {
             let message = format!("`<<` merges a map or a list of maps, not {}", wrong.kind());
-            return Err(Diagnostic::error("yaml", message).at(&merge_key.origin));
+            return Err(Diagnostic::new(Rule::Yaml, message).at(&merge_key.origin));
         }
         // Earlier maps of the list win, so they go in last.
         for (key, value) in parts.iter().rev().flat_map(Node::entries) {
@@ -327,7 +350,7 @@ impl<'a> Reader<'_, 'a> {
             if let Some((above, _)) = written.filter(|(_, old)| *old != value) {
                 let message =
                     format!("this merge would overwrite `{}`, which is set above it", key.key_text());
-                return Err(Diagnostic::error("duplicate-key", message)
+                return Err(Diagnostic::new(Rule::DuplicateKey, message)
                     .at(&merge_key.origin)
                     .note_at("set here", &above.origin)
                     .help("put `<<` first in the map"));
@@ -347,7 +370,7 @@ impl<'a> Reader<'_, 'a> {
         } else {
             "only the last would count; remove one, or join them".to_owned()
         };
-        Diagnostic::error("duplicate-key", format!("the key `{name}` is set twice"))
+        Diagnostic::new(Rule::DuplicateKey, format!("the key `{name}` is set twice"))
             .at(&second.origin)
             .note_at("first set here", &first.origin)
             .help(help)

@@ -10,7 +10,7 @@ use crate::source::Role;
 
 /// The value of an unquoted scalar in a job spec. A symbol becomes a string, as it does when the
 /// director stores the spec as JSON.
-pub fn resolve(text: &str) -> Value {
+pub(crate) fn resolve(text: &str) -> Value {
     typed(text).unwrap_or_else(|| match text.strip_prefix(':') {
         Some(symbol) if !symbol.is_empty() => symbol.trim_matches(['"', '\'']).into(),
         _ => text.into(),
@@ -19,7 +19,7 @@ pub fn resolve(text: &str) -> Value {
 
 /// The tree as the director holds it. A manifest is printed by the bosh CLI and read again by Ruby,
 /// so `1.10` arrives as 1.1, `2.0` as 2 and the string `80,443` as 80443.
-pub fn as_director_reads(node: &Node) -> Node {
+pub(crate) fn as_director_reads(node: &Node) -> Node {
     node.map_scalars(&mut |scalar| {
         let through_cli = scalar.origin.role().is_some_and(|role| role != Role::Spec);
         match &scalar.value {

@@ -4,7 +4,7 @@ use super::number::parse_integer;
 use super::{Number, Value};
 
 /// The value of an unquoted scalar.
-pub fn resolve(text: &str) -> Value {
+pub(crate) fn resolve(text: &str) -> Value {
     typed(text).unwrap_or_else(|| text.into())
 }
 

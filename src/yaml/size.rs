@@ -3,11 +3,12 @@
 use std::ops::{AddAssign, Sub};
 
 use super::{Node, Value};
+use crate::diagnostic::Diagnostic;
 use crate::diagnostic::Result;
-use crate::limits;
+use crate::source::limits;
 
 #[derive(Clone, Copy, Default)]
-pub struct Size {
+pub(crate) struct Size {
     /// Keys, values and items.
     pub nodes: usize,
     /// The text of the scalars.
@@ -15,14 +16,14 @@ pub struct Size {
 }
 
 impl Size {
-    pub fn of(tree: &Node) -> Self {
+    pub(crate) fn of(tree: &Node) -> Self {
         let mut size = Self::default();
         tree.walk(&mut |node| size += Self::own(node));
         size
     }
 
     /// Without what is inside a collection.
-    pub fn own(node: &Node) -> Self {
+    pub(crate) fn own(node: &Node) -> Self {
         let bytes = match &node.value {
             Value::Binary(data) => data.len(),
             _ => node.text().map_or(0, str::len),
@@ -30,16 +31,16 @@ impl Size {
         Self { nodes: 1, bytes }
     }
 
-    pub fn fits(self) -> bool {
+    pub(crate) fn fits(self) -> bool {
         self.nodes <= limits::NODES && self.bytes <= limits::EXPANDED_BYTES
     }
 
     /// Refuses `what` if it is over a limit.
-    pub fn check(self, what: &str) -> Result<()> {
+    pub(crate) fn check(self, what: &str) -> Result<()> {
         match self.nodes > limits::NODES {
             _ if self.fits() => Ok(()),
-            true => Err(limits::exceeded(what, limits::NODES, "values")),
-            false => Err(limits::exceeded(what, limits::EXPANDED_BYTES, "bytes")),
+            true => Err(Diagnostic::over_limit(what, limits::NODES, "values")),
+            false => Err(Diagnostic::over_limit(what, limits::EXPANDED_BYTES, "bytes")),
         }
     }
 }

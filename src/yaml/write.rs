@@ -15,12 +15,12 @@ const BINARY_WIDTH: usize = 70;
 const LONGEST_SIMPLE_KEY: usize = 128;
 
 /// The tree as a YAML document, in the order its maps have. See [`Node::sort_keys`].
-pub fn write(node: &Node) -> String {
+pub(crate) fn write(node: &Node) -> String {
     write_within(node, usize::MAX).unwrap_or_default()
 }
 
 /// As [`write`], or nothing if that is over `most` bytes. Indentation can multiply a tree's size.
-pub fn write_within(node: &Node, most: usize) -> Option<String> {
+pub(crate) fn write_within(node: &Node, most: usize) -> Option<String> {
     let mut writer = Writer { out: String::new(), column: 0, most };
     writer.node(node, 0);
     writer.new_line(0);
@@ -28,7 +28,7 @@ pub fn write_within(node: &Node, most: usize) -> Option<String> {
 }
 
 /// A value on one line, for a message or a table.
-pub fn brief(node: &Node) -> String {
+pub(crate) fn brief(node: &Node) -> String {
     let join = |parts: Vec<String>| parts.join(", ");
     match &node.value {
         Value::List(items) => format!("[{}]", join(items.iter().map(brief).collect())),

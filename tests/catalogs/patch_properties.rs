@@ -1,19 +1,21 @@
 //! Seeded random patches, against laws and against kubectl, which shares kubeadm's patching code.
 
 use fastrand::Rng;
-use jobsmith::diagnostic::Findings;
-use jobsmith::kubernetes::patches::Patches;
-use jobsmith::yaml::Node;
+use jobsmith::Patch;
 use serde_json::{Value, json};
 
 use crate::support::{Run, Scratch};
 
 fn apply(target: &str, strategy: &str, base: &Value, patch: &Value) -> Option<Value> {
-    let scratch = Scratch::with(&[(&format!("{target}+{strategy}.json"), &patch.to_string())]);
-    let findings = Findings::default();
-    let patches = Patches::load(scratch.root().try_into().unwrap(), &findings);
-    let (patched, _) = patches.apply(target, Node::from_json(base)).ok()?;
-    findings.is_empty().then(|| patched.to_json())
+    let name = format!("patches/{target}+{strategy}.json");
+    let scratch = Scratch::with(&[(&name, &patch.to_string()), ("base.json", &base.to_string())]);
+    let path = |name| scratch.path(name).try_into().unwrap();
+    Some(
+        Patch { file: path("base.json"), target: target.into(), patches: path("patches") }
+            .run()
+            .value?
+            .json(),
+    )
 }
 
 fn kubectl(strategy: &str, base: &Value, patch: &Value) -> Value {

@@ -33,6 +33,7 @@ instance_groups:
     release: shop
     properties:
       password: ((db_password))
+update: {canaries: 1, max_in_flight: 1, canary_watch_time: 1000, update_watch_time: 1000}
 variables:
 - {name: db_password, type: password}
 ";

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use jobsmith::Rule;
 use regex::Regex;
 
 use crate::support::{Run, Scratch, assert_mentions, assert_omits};
@@ -18,36 +19,40 @@ fn sources() -> BTreeMap<String, String> {
 #[test]
 fn every_rule_in_the_source_has_a_page_and_every_page_a_rule() {
     let source: String = sources().into_values().collect();
-    let pages: Vec<_> = jobsmith::lint::rules::all().map(|rule| rule.name).collect();
-    for used in Regex::new(r#"(?:Diagnostic::(?:error|warning)\(\s*|\.rule = )"([a-z-]+)""#)
-        .unwrap()
-        .captures_iter(&source)
-    {
-        assert!(pages.contains(&&used[1]), "the rule {} has no page", &used[1]);
+    for rule in Rule::ALL {
+        let default = format!("Default: {:?}.", rule.severity()).to_lowercase();
+        assert!(
+            rule.page().to_lowercase().starts_with(&default),
+            "the page of {} must start: {default}",
+            rule.name()
+        );
+        assert!(
+            Regex::new(&format!(r"(Rule|Self)::{rule:?}\b")).unwrap().is_match(&source),
+            "nothing reports {rule:?}"
+        );
     }
-    for (position, page) in pages.iter().enumerate() {
-        assert!(source.contains(&format!("\"{page}\"")), "nothing reports {page}");
-        assert!(!pages[..position].contains(page), "{page} has two pages");
-    }
+    let manual: String = Scratch::new().tree(&format!("{TOP}/docs")).into_values().collect();
+    let heading = Regex::new(r"\n## ([a-z0-9-]+)\n\nDefault: ").unwrap();
+    let mut pages: Vec<_> = heading.captures_iter(&manual).map(|found| found[1].to_owned()).collect();
+    pages.sort();
+    assert_eq!(pages, Vec::from_iter(Rule::ALL.iter().map(|rule| rule.name())));
 }
 
 /// The table in docs/architecture.md is the order.
 #[test]
-fn a_module_imports_only_those_above_it() {
+fn a_folder_imports_only_those_above_it() {
     let page = std::fs::read_to_string(Path::new(TOP).join("docs/architecture.md")).unwrap();
-    let rows = page.lines().filter_map(|line| line.strip_prefix("| `")?.split(" | ").next());
     let order: Vec<&str> =
-        rows.flat_map(|cell| cell.split(['`', ',', ' '])).filter(|name| !name.is_empty()).collect();
+        page.lines().filter_map(|line| Some(line.strip_prefix("| `")?.split_once("/` |")?.0)).collect();
     let rank = |name: &str| {
         order.iter().position(|known| *known == name).unwrap_or_else(|| panic!("{name} is not in the table"))
     };
-    let import = Regex::new(r"crate::(?:(\w+)|\{([\w, ]+)\})").unwrap();
-    for (path, text) in sources().iter().filter(|(path, _)| !["lib.rs", "main.rs"].contains(&path.as_str())) {
-        let module = path.split(['/', '.']).next().unwrap();
+    let import = Regex::new(r"(?m)^[^/\n]*crate::(\w+)").unwrap();
+    for (path, text) in sources().iter().filter(|(path, _)| path.contains('/')) {
+        let folder = path.split('/').next().unwrap();
         for found in import.captures_iter(text) {
-            for imported in found.get(1).or(found.get(2)).unwrap().as_str().split(", ") {
-                assert!(rank(imported) <= rank(module), "{path} imports {imported}");
-            }
+            let is_front_end = ["cli", "lsp"].contains(&folder);
+            assert!(is_front_end || rank(&found[1]) <= rank(folder), "{path} imports {}", &found[1]);
         }
     }
 }

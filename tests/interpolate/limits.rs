@@ -1,6 +1,10 @@
 //! Input past a limit is refused, within a gigabyte of address space.
 
-use jobsmith::limits::{ANCHORS, FAILED_OPERATIONS, FILE_BYTES, NODES};
+#[path = "../../src/source/limits.rs"]
+#[allow(dead_code)]
+mod stated;
+
+use self::stated::{ANCHORS, FAILED_OPERATIONS, FILE_BYTES, NODES};
 
 use crate::support::{Outcome, Run, Scratch, assert_mentions};
 

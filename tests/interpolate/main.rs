@@ -1,4 +1,4 @@
-//! `jobsmith interpolate`, and the YAML, ops and vars modules below it.
+//! `jobsmith interpolate`.
 
 #[path = "../support/mod.rs"]
 mod support;
@@ -6,10 +6,8 @@ mod support;
 mod advice;
 mod files;
 mod generate;
-mod laws;
 mod limits;
 mod messages;
-mod properties;
 mod recorded;
 mod secrets;
 mod store;

@@ -49,7 +49,7 @@ fn the_schemas_refuse_what_jobsmith_refuses() {
 
 #[test]
 fn the_schema_of_job_tests_is_that_of_their_type() {
-    let derived = schemars::schema_for!(jobsmith::spec_test::TestFile).to_value();
+    let derived = jobsmith::JobTests::schema();
     let fresh = concat!(env!("CARGO_TARGET_TMPDIR"), "/job-test.json");
     fs::write(fresh, format!("{derived:#}\n")).unwrap();
     assert!(load("schemas/job-test.json") == derived, "copy {fresh} to schemas/");

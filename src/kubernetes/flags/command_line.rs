@@ -1,13 +1,14 @@
 //! Splits arguments into flags as the programs do.
 
+use super::Flag;
 use super::program::Program;
-use super::{Flag, rule};
+use crate::diagnostic::Rule;
 use crate::diagnostic::{Diagnostic, Findings};
 use crate::source::{Origin, Role, Source};
 use crate::yaml::Node;
 
 /// Arguments, or variables, as a source with one on each line.
-pub fn place<'a>(name: &str, words: &'a [String]) -> Vec<(&'a str, Origin)> {
+pub(crate) fn place<'a>(name: &str, words: &'a [String]) -> Vec<(&'a str, Origin)> {
     let source = Source::new(name, Role::Other, words.join("\n"));
     let mut start = 0;
     let located = words.iter().map(|word| {
@@ -19,7 +20,7 @@ pub fn place<'a>(name: &str, words: &'a [String]) -> Vec<(&'a str, Origin)> {
 }
 
 /// `name=value` or `name`, which is the end of the word at `origin`.
-pub fn assignment(text: &str, origin: &Origin) -> Flag {
+pub(crate) fn assignment(text: &str, origin: &Origin) -> Flag {
     let (name, value) = text.split_once('=').map_or((text, None), |(name, value)| (name, Some(value)));
     with_value(Flag { name: name.to_owned(), origin: origin.clone(), ..Flag::default() }, value, origin)
 }
@@ -30,7 +31,7 @@ fn with_value(flag: Flag, value: Option<&str>, word: &Origin) -> Flag {
     Flag { value: value.map(str::to_owned), written: Node::new(value, &place.unwrap_or_default()), ..flag }
 }
 
-pub fn flags(program: &Program, args: &[String], findings: &Findings) -> Vec<Flag> {
+pub(crate) fn flags(program: &Program, args: &[String], findings: &Findings) -> Vec<Flag> {
     let mut flags = Vec::new();
     let mut words = place("command line", args).into_iter().peekable();
     while let Some((word, origin)) = words.next() {
@@ -44,7 +45,7 @@ pub fn flags(program: &Program, args: &[String], findings: &Findings) -> Vec<Fla
                 with_value(assignment("v", &origin), Some(&rest[1..]), &origin)
             }
             Some(_) => {
-                let error = Diagnostic::error(rule::UNKNOWN_FLAG, "a flag's name takes two dashes");
+                let error = Diagnostic::new(Rule::UnknownFlag, "a flag's name takes two dashes");
                 findings.push(error.at(&origin));
                 continue;
             }
@@ -61,7 +62,7 @@ pub fn flags(program: &Program, args: &[String], findings: &Findings) -> Vec<Fla
         if let Some((value, origin)) = words.next_if(|next| flag.value.is_none() && takes_next(next)) {
             if value.starts_with("--") {
                 let message = format!("`--{}` needs a value, and would take the next flag for it", flag.name);
-                findings.push(Diagnostic::error(rule::FLAG_VALUE, message).at(&flag.origin));
+                findings.push(Diagnostic::new(Rule::FlagValue, message).at(&flag.origin));
                 continue;
             }
             flag = with_value(flag, Some(value), &origin);
@@ -74,7 +75,7 @@ pub fn flags(program: &Program, args: &[String], findings: &Findings) -> Vec<Fla
 
 fn stray(program: &Program, origin: &Origin, before: Option<&Flag>) -> Diagnostic {
     let error =
-        Diagnostic::error(rule::FLAG_VALUE, format!("{} takes nothing but flags", program.name())).at(origin);
+        Diagnostic::new(Rule::FlagValue, format!("{} takes nothing but flags", program.name())).at(origin);
     match before.filter(|flag| flag.value.is_none()) {
         Some(flag) => error.help(format!("a boolean takes its value after `=`: `--{}=false`", flag.name)),
         None => error,

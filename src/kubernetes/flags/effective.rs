@@ -15,7 +15,7 @@ use crate::yaml::{self, Map, Node, Value};
 
 /// One setting's value, and who gave it.
 #[derive(Clone)]
-pub struct Setting {
+pub(crate) struct Setting {
     /// As the user knows it: `--max-pods` or `maxPods`.
     pub label: String,
     /// Nothing if it is wrong, or has a variable without a value.
@@ -27,13 +27,13 @@ pub struct Setting {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Author {
+pub(crate) enum Author {
     Program,
     Job,
     Operator,
 }
 
-pub struct Effective<'a> {
+pub(crate) struct Effective<'a> {
     pub program: Program<'a>,
     pub invocation: &'a Invocation,
     /// The flags that are given, with their repeats combined.
@@ -44,7 +44,7 @@ pub struct Effective<'a> {
 
 impl Effective<'_> {
     /// How the program reads its configuration file, if it is given one.
-    pub fn file(&self) -> Option<&ConfigFile> {
+    pub(crate) fn file(&self) -> Option<&ConfigFile> {
         let named = |file: &ConfigFile| {
             self.flags.get(&file.flag).is_some_and(|flag| !flag.value.as_ref().is_some_and(is_zero))
         };
@@ -52,7 +52,7 @@ impl Effective<'_> {
     }
 
     /// The field that a flag stands for, if this version has it.
-    pub fn field_of(&self, flag: &str) -> Option<&str> {
+    pub(crate) fn field_of(&self, flag: &str) -> Option<&str> {
         let file = self.program.rules.config.as_ref()?;
         file.fields.get(flag).map(String::as_str).filter(|path| self.field_type(path).is_some())
     }
@@ -76,7 +76,7 @@ impl Effective<'_> {
 
     /// A flag, a field's path or a `$VARIABLE`; then, after a dot, a path within it in which `*` is every item.
     /// Nothing if this version has no such setting.
-    pub fn get(&self, name: &str) -> Option<Setting> {
+    pub(crate) fn get(&self, name: &str) -> Option<Setting> {
         if let Some(variable) = name.strip_prefix('$') {
             return self.variable(variable);
         }
@@ -219,7 +219,7 @@ impl Effective<'_> {
     }
 
     /// Each flag that meets the configuration file, with its setting and the field's.
-    pub fn overlaps(&self) -> Vec<(Overlap, &Setting, Option<Setting>)> {
+    pub(crate) fn overlaps(&self) -> Vec<(Overlap, &Setting, Option<Setting>)> {
         let Some(file) = self.file() else { return Vec::new() };
         let overlaps = self.flags.iter().filter_map(|(name, flag)| {
             let (winner, path) = (self.winner(name), self.field_of(name));
@@ -246,7 +246,7 @@ fn select(root: &Node, path: &str) -> Vec<Node> {
 }
 
 /// Adds a repeat of a list or a map to what came before it.
-pub fn accumulate(earlier: &mut Node, later: Node) {
+pub(crate) fn accumulate(earlier: &mut Node, later: Node) {
     match later.value {
         Value::List(items) => {
             earlier.as_list_mut().into_iter().for_each(|list| list.extend_from_slice(&items))

@@ -1,14 +1,14 @@
 //! Feature gates that do not exist, are locked, or are on their way out.
 
 use super::effective::Effective;
-use super::rule;
 use super::syntax::quoted_key;
+use crate::diagnostic::Rule;
 use crate::diagnostic::{Diagnostic, Findings, Result, nearest};
 use crate::kubernetes::catalog::{Kind, Stage};
 
 const PREFIX: &str = "kube:";
 
-pub fn check(effective: &Effective, findings: &Findings) -> Result<()> {
+pub(crate) fn check(effective: &Effective, findings: &Findings) -> Result<()> {
     let program = &effective.program;
     let given = effective.get("feature-gates").and_then(|setting| setting.value).unwrap_or_default();
     if given.entries().next().is_none() {
@@ -28,18 +28,18 @@ pub fn check(effective: &Effective, findings: &Findings) -> Result<()> {
             None => unknown(effective, name, &shown)?,
             Some(_) if is_mixed && name != written => {
                 let message = format!("feature gates must all have the prefix `{PREFIX}`, or none");
-                Diagnostic::error(rule::FLAG_VALUE, message)
+                Diagnostic::new(Rule::FlagValue, message)
             }
             Some(_) if emulates => continue,
             Some(gate) if gate.locked && gate.default != value.as_bool() => {
                 let value = gate.default.unwrap_or_default();
                 let message = format!("the feature gate {shown} is locked to {value} in {}", program.name());
-                Diagnostic::error(rule::LOCKED_GATE, message).help("remove it")
+                Diagnostic::new(Rule::LockedGate, message).help("remove it")
             }
             Some(gate) if matches!(gate.stage, Stage::Ga | Stage::Deprecated) => {
                 let stage = if gate.stage == Stage::Ga { "has graduated" } else { "is deprecated" };
                 let message = format!("the feature gate {shown} {stage}, and a later version will refuse it");
-                let mut warning = Diagnostic::warning(rule::DEPRECATED_GATE, message);
+                let mut warning = Diagnostic::new(Rule::DeprecatedGate, message);
                 warning.help = gate.locked.then(|| "remove it: it changes nothing".to_owned());
                 warning
             }
@@ -52,8 +52,7 @@ pub fn check(effective: &Effective, findings: &Findings) -> Result<()> {
 
 fn unknown(effective: &Effective, name: &str, shown: &str) -> Result<Diagnostic> {
     let program = &effective.program;
-    let error =
-        Diagnostic::error(rule::UNKNOWN_GATE, format!("{} has no feature gate {shown}", program.name()));
+    let error = Diagnostic::new(Rule::UnknownGate, format!("{} has no feature gate {shown}", program.name()));
     let catalog = program.with_gates(program.catalog.version)?;
     Ok(match program.neighbours(|version| Ok(program.with_gates(version)?.gates.contains_key(name)))? {
         [Some(last), _] => error.note(format!("{last} is the last version with it")).help("remove it"),

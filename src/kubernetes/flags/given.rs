@@ -5,14 +5,15 @@ use std::collections::BTreeMap;
 use super::effective::{Author, Setting, accumulate};
 use super::program::Program;
 use super::syntax::quoted;
-use super::{Flag, Invocation, rule};
+use super::{Flag, Invocation};
+use crate::diagnostic::Rule;
 use crate::diagnostic::{Diagnostic, Findings, Result, nearest};
 use crate::kubernetes::catalog::{FlagSpec, Kind};
 use crate::kubernetes::schema::is_unresolved;
 use crate::yaml::Node;
 
 /// The flags by name, with those that variables stand for.
-pub fn read(
+pub(crate) fn read(
     program: &Program,
     invocation: &Invocation,
     findings: &Findings,
@@ -37,7 +38,7 @@ pub fn read(
                 });
             } else if earlier.author == Author::Operator && !flag.by_job && earlier.value != setting.value {
                 let message = format!("`--{name}` is given again, and only the last one counts");
-                let lost = Diagnostic::warning(rule::IGNORED_FLAG, message).at(&earlier.origin);
+                let lost = Diagnostic::new(Rule::IgnoredFlag, message).at(&earlier.origin);
                 findings.push(lost.note_at("the last one", &flag.origin));
             }
         }
@@ -53,7 +54,7 @@ pub fn read(
             Some(flag) => {
                 let message =
                     format!("{} refuses `{}` together with `--{name}`", program.name(), variable.name);
-                let clash = Diagnostic::error(rule::ENV_CONFLICT, message).at(&variable.origin);
+                let clash = Diagnostic::new(Rule::EnvConflict, message).at(&variable.origin);
                 findings.push(clash.note_at("the flag", &flag.origin).help("set the flag alone"));
             }
             None => {
@@ -70,7 +71,7 @@ fn setting(label: String, flag: &Flag, spec: &FlagSpec, findings: &Findings) -> 
         Some(text) => findings.ok(spec.kind.parse(text, &flag.written).map_err(|refusal| {
             let found = quoted(&refusal.part).map(|part| format!(", not {part}")).unwrap_or_default();
             let error =
-                Diagnostic::error(rule::FLAG_VALUE, format!("`{label}` must be {}{found}", refusal.expected));
+                Diagnostic::new(Rule::FlagValue, format!("`{label}` must be {}{found}", refusal.expected));
             let error = error.at(refusal.part.origin.or(&flag.origin));
             match spec.kind {
                 Kind::Duration if text.parse::<f64>().is_ok() => {
@@ -84,7 +85,7 @@ fn setting(label: String, flag: &Flag, spec: &FlagSpec, findings: &Findings) -> 
         None if spec.kind.may_be_bare() => Some(Node::new(true, &flag.origin)),
         None => {
             let message = format!("`{label}` needs a value: {}", spec.kind.expected());
-            findings.ok(Err(Diagnostic::error(rule::FLAG_VALUE, message).at(&flag.origin)))
+            findings.ok(Err(Diagnostic::new(Rule::FlagValue, message).at(&flag.origin)))
         }
     };
     let author = if flag.by_job { Author::Job } else { Author::Operator };
@@ -93,7 +94,7 @@ fn setting(label: String, flag: &Flag, spec: &FlagSpec, findings: &Findings) -> 
 
 fn deprecated(program: &Program, name: &str) -> Diagnostic {
     let warning =
-        Diagnostic::warning(rule::DEPRECATED_FLAG, format!("`--{name}` is deprecated in {}", program.name()));
+        Diagnostic::new(Rule::DeprecatedFlag, format!("`--{name}` is deprecated in {}", program.name()));
     match program.rules.config.as_ref().and_then(|file| Some((&file.kind, file.fields.get(name)?))) {
         Some((kind, field)) => warning.help(format!("set `{field}` in the {kind}")),
         None => warning,
@@ -106,8 +107,8 @@ fn unknown(program: &Program, written: &str) -> Result<Diagnostic> {
         let other = program.store.catalog(&program.catalog.component, version)?;
         Ok(other.is_some_and(|other| other.flags.contains_key(&name)))
     };
-    let removed = || Diagnostic::error(rule::REMOVED_FLAG, format!("{whose} no longer has `--{name}`"));
-    let unknown = Diagnostic::error(rule::UNKNOWN_FLAG, format!("{whose} has no flag `--{written}`"));
+    let removed = || Diagnostic::new(Rule::RemovedFlag, format!("{whose} no longer has `--{name}`"));
+    let unknown = Diagnostic::new(Rule::UnknownFlag, format!("{whose} has no flag `--{written}`"));
     let advice = rules.advice.get(&name).map_or("remove it", String::as_str);
     Ok(match program.neighbours(has)? {
         [Some(last), _] => removed().note(format!("{last} is the last version with it")).help(advice),
@@ -115,7 +116,7 @@ fn unknown(program: &Program, written: &str) -> Result<Diagnostic> {
         _ if rules.former.contains(&name) => removed().help(advice),
         _ if rules.later.contains(&name) => {
             let message = format!("`--{name}` needs a later version than {whose}, so it is not checked");
-            Diagnostic::warning(rule::NO_CATALOG, message)
+            Diagnostic::new(Rule::NoCatalog, message)
                 .help("make a catalogue of yours with `jobsmith flags import`")
         }
         _ => {

@@ -9,7 +9,7 @@ use crate::yaml::Node;
 
 /// What a program is started with.
 #[derive(Clone, Debug, Default)]
-pub struct Invocation {
+pub(crate) struct Invocation {
     /// The name of a catalogue, such as `kubelet`.
     pub component: String,
     /// The version of Kubernetes; the newest known if there is none. etcd always takes its own newest.
@@ -27,7 +27,7 @@ pub struct Invocation {
 
 /// A flag or an environment variable.
 #[derive(Clone, Debug, Default)]
-pub struct Flag {
+pub(crate) struct Flag {
     /// Without a leading `--`.
     pub name: String,
     /// Nothing for a bare `--flag`. A value with a `((variable))` in it is not judged.

@@ -15,37 +15,17 @@ mod values;
 use camino::Utf8Path;
 
 use self::effective::{Author, Effective, Setting};
-pub use self::invocation::{Flag, Invocation};
+pub(crate) use self::invocation::{Flag, Invocation};
 use self::program::Program;
 use self::rules::Rules;
 use super::store::Store;
 use crate::diagnostic::{Findings, Result};
-use crate::source::Origin;
+use crate::source::{Files, Origin};
 use crate::yaml::Node;
-
-/// The headings of `docs/kubernetes-rules.md`, with the two of `schema`.
-pub mod rule {
-    pub const CONFIG_TYPE: &str = "config-type";
-    pub const DEPRECATED_FLAG: &str = "deprecated-flag";
-    pub const DEPRECATED_GATE: &str = "deprecated-gate";
-    pub const DOUBTFUL_VALUE: &str = "doubtful-value";
-    pub const ENV_CONFLICT: &str = "env-conflict";
-    pub const FLAG_CONFLICT: &str = "flag-conflict";
-    pub const FLAG_RELATION: &str = "flag-relation";
-    pub const FLAG_VALUE: &str = "flag-value";
-    pub const IGNORED_FLAG: &str = "ignored-flag";
-    pub const LOCKED_GATE: &str = "locked-gate";
-    pub const MISSING_FLAG: &str = "missing-flag";
-    pub const NO_CATALOG: &str = "no-catalog";
-    pub const OVERRIDDEN_FIELD: &str = "overridden-field";
-    pub const REMOVED_FLAG: &str = "removed-flag";
-    pub const UNKNOWN_FLAG: &str = "unknown-flag";
-    pub const UNKNOWN_GATE: &str = "unknown-gate";
-}
 
 /// A flag that meets the configuration file.
 #[derive(Clone, Debug)]
-pub struct Overlap {
+pub(crate) struct Overlap {
     /// Without a leading `--`.
     pub flag: String,
     /// The dotted path of the field that the flag stands for, if that is known.
@@ -58,7 +38,7 @@ pub struct Overlap {
 /// What a program obeys.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Winner {
+pub(crate) enum Winner {
     /// The flag, which replaces a whole list or map.
     Flag,
     /// The file, or the field's default if the file leaves it out.
@@ -68,20 +48,20 @@ pub enum Winner {
 }
 
 /// The catalogues in the binary, under those of a user's directory. Each is parsed when it is first needed.
-pub struct Catalogs(Store);
+pub(crate) struct Catalogs(Store);
 
 impl Catalogs {
-    pub fn new(extra_dir: Option<&Utf8Path>) -> Self {
-        Self(Store::new(extra_dir))
+    pub(crate) fn new(files: &Files, extra_dir: Option<&Utf8Path>) -> Self {
+        Self(Store::new(files, extra_dir))
     }
 
     /// The programs whose flags are known.
-    pub fn components(&self) -> Result<Vec<String>> {
+    pub(crate) fn components(&self) -> Result<Vec<String>> {
         Ok(self.0.read::<Rules>(rules::FILE)?.unwrap_or_default().programs.keys().cloned().collect())
     }
 
     /// Fills in an invocation's flags from arguments, and its environment from `NAME=VALUE` words.
-    pub fn parse(
+    pub(crate) fn parse(
         &self,
         invocation: &mut Invocation,
         args: &[String],
@@ -95,7 +75,7 @@ impl Catalogs {
     }
 
     /// Checks one program, as if the others of its cluster had their defaults.
-    pub fn check(&self, invocation: &Invocation, findings: &Findings) -> Result<()> {
+    pub(crate) fn check(&self, invocation: &Invocation, findings: &Findings) -> Result<()> {
         let rules = self.program(invocation)?.all_rules;
         let pairs = rules.across.iter().filter_map(relations::programs);
         let peers = pairs.filter(|pair| pair.contains(&invocation.component.as_str())).flatten();
@@ -114,7 +94,7 @@ impl Catalogs {
     }
 
     /// Checks each program of a cluster, and the relations between them.
-    pub fn check_together(&self, invocations: &[Invocation], findings: &Findings) -> Result<()> {
+    pub(crate) fn check_together(&self, invocations: &[Invocation], findings: &Findings) -> Result<()> {
         let mut all = Vec::new();
         for invocation in invocations {
             let own = Findings::default();
@@ -139,7 +119,7 @@ impl Catalogs {
     }
 
     /// Checks the program's other files, such as its audit policy, among a job's properties.
-    pub fn check_documents(
+    pub(crate) fn check_documents(
         &self,
         invocation: &Invocation,
         properties: &Node,
@@ -150,7 +130,7 @@ impl Catalogs {
     }
 
     /// Each flag that the configuration file silences or yields to.
-    pub fn overlaps(&self, invocation: &Invocation) -> Result<Vec<Overlap>> {
+    pub(crate) fn overlaps(&self, invocation: &Invocation) -> Result<Vec<Overlap>> {
         let effective = self.effective(invocation, &Findings::default())?;
         Ok(effective.overlaps().into_iter().map(|(overlap, ..)| overlap).collect())
     }

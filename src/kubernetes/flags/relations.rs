@@ -7,9 +7,9 @@ use minijinja::{Environment, Value};
 
 use super::effective::{Author, Effective, Setting};
 use super::program::Program;
-use super::rule;
 use super::rules::Relation;
 use super::syntax::{quoted, range};
+use crate::diagnostic::Rule;
 use crate::diagnostic::{Diagnostic, Findings, Result};
 use crate::kubernetes::schema::is_zero;
 use crate::source::{Origin, Role};
@@ -65,23 +65,23 @@ fn evaluate(expression: &str, settings: &[Setting], program: &Program) -> Result
         compiled.eval(minijinja::context! { v => values, minor => program.catalog.version.minor })
     });
     let failed =
-        |error| Diagnostic::error("catalog", format!("rules.yml cannot judge \"{expression}\": {error}"));
+        |error| Diagnostic::new(Rule::Catalog, format!("rules.yml cannot judge \"{expression}\": {error}"));
     Ok(Some(result.map_err(failed)?.is_true()))
 }
 
 /// Whether a condition is known to hold.
-pub fn is_true(expression: &str, effective: &Effective) -> Result<bool> {
+pub(crate) fn is_true(expression: &str, effective: &Effective) -> Result<bool> {
     let settings = settings(expression, &|name| effective.get(name));
     Ok(settings.map_or(Ok(None), |settings| evaluate(expression, &settings, &effective.program))?
         == Some(true))
 }
 
-pub fn check(effective: &Effective, findings: &Findings) -> Result<()> {
+pub(crate) fn check(effective: &Effective, findings: &Findings) -> Result<()> {
     let (program, invocation) = (&effective.program, effective.invocation);
     for name in program.rules.required.iter().filter(|_| invocation.complete) {
         if effective.get(name).is_some_and(|setting| setting.author == Author::Program) {
             let message = format!("{} does not start without `--{name}`", program.name());
-            findings.push(Diagnostic::error(rule::MISSING_FLAG, message).at(&invocation.origin));
+            findings.push(Diagnostic::new(Rule::MissingFlag, message).at(&invocation.origin));
         }
     }
     program
@@ -90,13 +90,13 @@ pub fn check(effective: &Effective, findings: &Findings) -> Result<()> {
 }
 
 /// The programs of a relation that names its settings `program/setting`.
-pub fn programs(relation: &Relation) -> Option<[&str; 2]> {
+pub(crate) fn programs(relation: &Relation) -> Option<[&str; 2]> {
     let mut programs = names(&relation.holds).filter_map(|name| Some(name.split_once('/')?.0));
     let first = programs.next()?;
     Some([first, programs.find(|other| *other != first)?])
 }
 
-pub fn check_across(relation: &Relation, pair: [&Effective; 2], findings: &Findings) -> Result<()> {
+pub(crate) fn check_across(relation: &Relation, pair: [&Effective; 2], findings: &Findings) -> Result<()> {
     let get = |name: &str| {
         let (component, name) = name.split_once('/')?;
         let setting = pair.iter().find(|effective| effective.invocation.component == component)?.get(name)?;
@@ -125,8 +125,8 @@ fn judge(
     let message =
         replace(&relation.says, |_, name| format!("`{}`", get(name).map_or(name.to_owned(), |it| it.label)));
     let mut finding = match relation.warning {
-        true => Diagnostic::warning(rule::FLAG_RELATION, message),
-        false => Diagnostic::error(rule::FLAG_CONFLICT, message),
+        true => Diagnostic::new(Rule::FlagRelation, message),
+        false => Diagnostic::new(Rule::FlagConflict, message),
     };
     let mut noted = vec![&blamed.label];
     for setting in &settings {

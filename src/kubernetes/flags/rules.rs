@@ -6,10 +6,10 @@ use serde::Deserialize;
 
 use crate::kubernetes::catalog::{Kind, Version, Words};
 
-pub const FILE: &str = "rules.yml";
+pub(crate) const FILE: &str = "rules.yml";
 
 #[derive(Default, Deserialize)]
-pub struct Rules {
+pub(crate) struct Rules {
     /// For every program that has the settings.
     pub shared: Section,
     pub programs: BTreeMap<String, std::sync::Arc<Section>>,
@@ -19,7 +19,7 @@ pub struct Rules {
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "kebab-case", deny_unknown_fields)]
-pub struct Section {
+pub(crate) struct Section {
     /// The program has versions of its own, and not those of Kubernetes.
     pub own_versions: bool,
     /// It reads flags with Go's `flag`: one dash will do, and `_` is not `-`.
@@ -44,7 +44,7 @@ pub struct Section {
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "kebab-case", deny_unknown_fields)]
-pub struct ConfigFile {
+pub(crate) struct ConfigFile {
     /// The flag that names the file.
     pub flag: String,
     /// A flag that names further files.
@@ -65,7 +65,7 @@ pub struct ConfigFile {
 /// What a setting may be. It applies to each item of a list and each value of a map.
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "kebab-case", deny_unknown_fields)]
-pub struct Allowed {
+pub(crate) struct Allowed {
     /// The settings.
     pub of: Words,
     /// A condition, written as a relation is.
@@ -103,7 +103,7 @@ pub struct Allowed {
 /// A condition on effective values.
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "kebab-case", deny_unknown_fields)]
-pub struct Relation {
+pub(crate) struct Relation {
     /// A Jinja expression with settings in backquotes. `name?` is whether a setting is given.
     pub holds: String,
     /// The message, in which a setting in backquotes is named as the user gave it.

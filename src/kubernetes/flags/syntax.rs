@@ -5,14 +5,14 @@ use std::net::{IpAddr, SocketAddr};
 use foldhash::HashMap;
 use ipnet::IpNet;
 
+use crate::diagnostic::secrets::{is_address, is_inline_secret};
 use crate::kubernetes::catalog::Kind;
 use crate::kubernetes::quantity::{Quantity, duration};
-use crate::secrets::{is_address, is_inline_secret};
 use crate::source::{Origin, Role};
 use crate::yaml::{Map, Node, Value};
 
 /// The part of a value that is wrong, and what it should have been.
-pub struct Refusal {
+pub(crate) struct Refusal {
     pub part: Node,
     pub expected: &'static str,
 }
@@ -134,7 +134,7 @@ impl Kind {
 }
 
 /// A range, or one address. Kubernetes allows leading zeros in IPv4.
-pub fn range(text: &str) -> Option<IpNet> {
+pub(crate) fn range(text: &str) -> Option<IpNet> {
     let parts = text
         .trim()
         .split('.')
@@ -197,7 +197,7 @@ impl<'a> Places<'a> {
 
 /// A value in backquotes, if it can be shown. Masking finds only whole secrets, so a part of a
 /// variable's text never is.
-pub fn quoted(node: &Node) -> Option<String> {
+pub(crate) fn quoted(node: &Node) -> Option<String> {
     let text = node.text()?;
     let is_public = |role: Role| !role.is_secret() && node.origin.text().contains(text);
     let is_plain = node.as_str().is_none() || is_address(text) || node.origin.role().is_none_or(is_public);
@@ -205,7 +205,7 @@ pub fn quoted(node: &Node) -> Option<String> {
 }
 
 /// The same for a map's key, which is no secret if it was written as one.
-pub fn quoted_key(key: &Node) -> Option<String> {
+pub(crate) fn quoted_key(key: &Node) -> Option<String> {
     let is_key = key.origin.source().is_some_and(|source| {
         key.origin.text().trim_matches(['"', '\'']) == key.key_text()
             && source.text.get(key.origin.bytes().end..).is_some_and(|rest| rest.starts_with(':'))

@@ -4,14 +4,15 @@ use foldhash::HashSet;
 use regex::Regex;
 
 use super::effective::{Author, Effective, Setting};
+use super::relations;
 use super::rules::Allowed;
 use super::syntax::{quoted, quoted_key};
-use super::{relations, rule};
-use crate::diagnostic::{Diagnostic, Findings, Result, Severity, list, nearest};
+use crate::diagnostic::Rule;
+use crate::diagnostic::{Diagnostic, Findings, Result, list, nearest};
 use crate::kubernetes::quantity::{Quantity, duration};
 use crate::yaml::{Node, Value};
 
-pub fn check(effective: &mut Effective, findings: &Findings) -> Result<()> {
+pub(crate) fn check(effective: &mut Effective, findings: &Findings) -> Result<()> {
     let mut refused = HashSet::default();
     for allowed in effective.program.allowed() {
         for setting in allowed.of.iter().filter_map(|name| effective.get(name)) {
@@ -35,7 +36,7 @@ pub fn check(effective: &mut Effective, findings: &Findings) -> Result<()> {
 
 impl Setting {
     /// A number, or the seconds of a duration.
-    pub fn amount(&self) -> Option<f64> {
+    pub(crate) fn amount(&self) -> Option<f64> {
         amount(self.value.as_ref()?, self.is_duration)
     }
 }
@@ -64,7 +65,7 @@ impl<'a> Judge<'a> {
             let compiled =
                 pattern.as_ref().map(|pattern| Regex::new(&format!("^(?:{pattern})$"))).transpose();
             compiled.map_err(|error| {
-                Diagnostic::error("catalog", format!("rules.yml has a wrong pattern: {error}"))
+                Diagnostic::new(Rule::Catalog, format!("rules.yml has a wrong pattern: {error}"))
             })
         };
         let listed = allowed.listed.as_ref().and_then(|key| effective.program.catalog.values.get(key));
@@ -92,7 +93,7 @@ impl<'a> Judge<'a> {
         let (label, mut seen, mut families) = (&self.setting.label, HashSet::default(), HashSet::default());
         let problems = parts.into_iter().filter_map(|part| {
             let text = part.key_text();
-            let error = |message| Some((part, Diagnostic::error(rule::FLAG_VALUE, message)));
+            let error = |message| Some((part, Diagnostic::new(Rule::FlagValue, message)));
             if !self.fits(part, &text) {
                 Some((part, self.refusal(part, &text)))
             } else if unique && !seen.insert(part) {
@@ -137,8 +138,8 @@ impl<'a> Judge<'a> {
             self.allowed.means.clone().or(kind.map(|kind| kind.expected().to_owned())).or(bounds).or(words);
         let shown = if keys { quoted_key(part) } else { quoted(part) };
         let subject = if keys { format!("a key of `{label}`") } else { format!("`{label}`") };
-        let mut error = Diagnostic::error(
-            rule::FLAG_VALUE,
+        let mut error = Diagnostic::new(
+            Rule::FlagValue,
             match (expected, shown) {
                 (Some(expected), Some(shown)) => format!("{subject} must be {expected}, not {shown}"),
                 (Some(expected), None) => format!("{subject} must be {expected}"),
@@ -153,7 +154,7 @@ impl<'a> Judge<'a> {
         );
         let near = || nearest(text, &self.words).map(|near| format!("did you mean `{near}`?"));
         if self.allowed.warning {
-            (error.rule, error.severity) = (rule::DOUBTFUL_VALUE, Severity::Warning);
+            error.set_rule(Rule::DoubtfulValue);
         }
         error.help = program.rules.advice.get(text).cloned().or_else(near);
         error

@@ -11,7 +11,7 @@ use crate::diagnostic::Result;
 use crate::kubernetes::catalog::{Gate, Gates, Stage};
 
 /// `earlier` are the gates of the version before, which may have left the help by graduating.
-pub fn read(
+pub(crate) fn read(
     program: &Program,
     binary: &GoBinary,
     help: &str,

@@ -2,7 +2,7 @@
 
 use memchr::memmem;
 
-pub struct GoBinary {
+pub(crate) struct GoBinary {
     bytes: Vec<u8>,
     segments: Vec<Segment>,
 }
@@ -18,7 +18,7 @@ fn word(bytes: &[u8], at: usize) -> Option<u64> {
 }
 
 impl GoBinary {
-    pub fn new(bytes: Vec<u8>) -> Option<Self> {
+    pub(crate) fn new(bytes: Vec<u8>) -> Option<Self> {
         const LOAD: u32 = 1;
         bytes.starts_with(b"\x7fELF\x02\x01").then_some(())?;
         let headers = bytes.get(word(&bytes, 32)? as usize..)?.chunks_exact(56);
@@ -37,19 +37,19 @@ impl GoBinary {
     }
 
     /// The bytes from an address on.
-    pub fn at(&self, address: u64) -> Option<&[u8]> {
+    pub(crate) fn at(&self, address: u64) -> Option<&[u8]> {
         let segment =
             self.segments.iter().find(|segment| address.wrapping_sub(segment.address) < segment.size)?;
         self.bytes.get(segment.offset.checked_add(address - segment.address)? as usize..)
     }
 
     /// The machine word `index` words after an address.
-    pub fn word(&self, address: u64, index: usize) -> Option<u64> {
+    pub(crate) fn word(&self, address: u64, index: usize) -> Option<u64> {
         word(self.at(address)?, index * 8)
     }
 
     /// The addresses at which these bytes stand.
-    pub fn find(&self, needle: &[u8]) -> Vec<u64> {
+    pub(crate) fn find(&self, needle: &[u8]) -> Vec<u64> {
         let address = |offset: usize| {
             let within = |segment: &Segment| (offset as u64).wrapping_sub(segment.offset);
             let segment = self.segments.iter().find(|segment| within(segment) < segment.size)?;
@@ -59,12 +59,12 @@ impl GoBinary {
     }
 
     /// The string whose pointer and length stand at an address.
-    pub fn string(&self, address: u64) -> Option<&str> {
+    pub(crate) fn string(&self, address: u64) -> Option<&str> {
         str::from_utf8(self.at(self.word(address, 0)?)?.get(..self.word(address, 1)? as usize)?).ok()
     }
 
     /// The strings of every array that holds `member`, as far on both sides as they are `alike`.
-    pub fn strings_around(&self, member: &str, alike: impl Fn(&str) -> bool) -> Vec<&str> {
+    pub(crate) fn strings_around(&self, member: &str, alike: impl Fn(&str) -> bool) -> Vec<&str> {
         let mut found = Vec::new();
         for text in self.find(member.as_bytes()) {
             for header in self.find(&[text.to_le_bytes(), (member.len() as u64).to_le_bytes()].concat()) {
@@ -79,7 +79,7 @@ impl GoBinary {
 
     /// The constant strings that x86-64 code passes as a call's third argument, as it does the key of a
     /// map entry, in the order of the code.
-    pub fn string_arguments(&self) -> Vec<&str> {
+    pub(crate) fn string_arguments(&self) -> Vec<&str> {
         const LEA_RCX: &[u8] = b"\x48\x8d\x0d";
         const MOV_EDI: u8 = 0xbf;
         let argument = |at: u64| {

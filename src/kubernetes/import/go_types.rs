@@ -18,7 +18,7 @@ const NAME_AT: u64 = 40;
 const DEPTH: usize = 64;
 
 /// The records that `roots` reach. A root is a Go name such as `v1.Pod`; one that the program lacks is left out.
-pub fn read<'a>(binary: &GoBinary, roots: impl Iterator<Item = &'a str> + Clone) -> Option<Types> {
+pub(crate) fn read<'a>(binary: &GoBinary, roots: impl Iterator<Item = &'a str> + Clone) -> Option<Types> {
     type_bases(binary).find_map(|base| {
         let mut reader = Reader { binary, base, names: HashMap::default(), types: Types::default() };
         for root in roots.clone() {

@@ -18,7 +18,7 @@ struct Shown {
 }
 
 /// Fills in a catalogue's flags and values.
-pub fn read(program: &Program, help: &str, recipe: &Recipe, catalog: &mut Catalog) -> Result<()> {
+pub(crate) fn read(program: &Program, help: &str, recipe: &Recipe, catalog: &mut Catalog) -> Result<()> {
     let mut shown = if recipe.untyped_help { untyped(help)? } else { typed(help)? };
     if recipe.refused.iter().next().is_some() {
         let log = program.ask(recipe.refused.iter().chain(["-v=2"]))?.text;

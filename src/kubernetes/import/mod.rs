@@ -14,7 +14,9 @@ use serde::Deserialize;
 
 use super::catalog::{Catalog, FORMAT, Words};
 use super::store::{self, Store};
+use crate::diagnostic::Rule;
 use crate::diagnostic::{Diagnostic, Result};
+use crate::source::Files;
 use go_binary::GoBinary;
 use program::Program;
 
@@ -43,7 +45,7 @@ struct Recipe {
 }
 
 /// What to import.
-pub struct Request<'a> {
+pub(crate) struct Request<'a> {
     pub binary: &'a Utf8Path,
     /// The program's name, if the file has another.
     pub component: Option<&'a str>,
@@ -54,14 +56,14 @@ pub struct Request<'a> {
 }
 
 /// A catalogue, ready to store.
-pub struct Imported {
+pub(crate) struct Imported {
     /// The name by which it is found in a directory of catalogues.
     pub file_name: String,
     pub text: String,
 }
 
-pub fn import(request: &Request) -> Result<Imported> {
-    let store = Store::new(request.catalogs);
+pub(crate) fn import(request: &Request) -> Result<Imported> {
+    let store = Store::new(&Files::default(), request.catalogs);
     let component = request.component.or(request.binary.file_name()).unwrap_or("");
     let recipes = store.read::<Recipes>("import.yml")?.ok_or_else(|| failure("import.yml is missing"))?;
     let recipe = recipes.programs.get(component).ok_or_else(|| {
@@ -104,7 +106,7 @@ pub fn import(request: &Request) -> Result<Imported> {
 }
 
 fn failure(message: impl Into<String>) -> Diagnostic {
-    Diagnostic::error("catalog", message)
+    Diagnostic::new(Rule::Catalog, message)
 }
 
 fn pattern(text: &str) -> Result<Regex> {

@@ -9,40 +9,40 @@ use camino::{Utf8Path, Utf8PathBuf};
 use tempfile::TempDir;
 
 use crate::diagnostic::{Diagnostic, Result};
-use crate::limits;
+use crate::source::limits;
 
 /// A program that has not stopped by then is not stopping.
 const PATIENCE: Duration = Duration::from_secs(30);
 
-pub struct Program {
+pub(crate) struct Program {
     path: Utf8PathBuf,
     /// The working directory, for whatever the program writes on its way out.
     scratch: TempDir,
 }
 
 /// Whether the program succeeded, and all that it printed.
-pub struct Answer {
+pub(crate) struct Answer {
     pub accepted: bool,
     pub text: String,
 }
 
 impl Program {
-    pub fn new(path: &Utf8Path) -> Result<Self> {
+    pub(crate) fn new(path: &Utf8Path) -> Result<Self> {
         let failed = |error| Diagnostic::io("run", path, &error);
         Ok(Self { path: path.canonicalize_utf8().map_err(failed)?, scratch: TempDir::new().map_err(failed)? })
     }
 
-    pub fn bytes(&self) -> Result<Vec<u8>> {
+    pub(crate) fn bytes(&self) -> Result<Vec<u8>> {
         fs::read(&self.path).map_err(|error| Diagnostic::io("read", &self.path, &error))
     }
 
-    pub fn ask<'a>(&self, args: impl IntoIterator<Item = &'a str>) -> Result<Answer> {
+    pub(crate) fn ask<'a>(&self, args: impl IntoIterator<Item = &'a str>) -> Result<Answer> {
         self.run(Command::new(&self.path).args(args))
             .map_err(|error| Diagnostic::io("run", &self.path, &error))
     }
 
     /// Gives one flag a value and has the program stop once it has read its flags.
-    pub fn try_flag(&self, flag: &str, value: &str) -> Result<Answer> {
+    pub(crate) fn try_flag(&self, flag: &str, value: &str) -> Result<Answer> {
         self.ask([&*format!("--{flag}={value}"), "--version"])
     }
 

@@ -3,34 +3,34 @@
 use camino::Utf8Path;
 
 use super::{Applied, Strategy, TARGETS, Target, problem};
+use crate::diagnostic::Rule;
 use crate::diagnostic::{Diagnostic, Findings, Result, list, nearest};
-use crate::files;
-use crate::source::Role;
+use crate::source::{Files, Role};
 use crate::yaml::{self, Node, Value};
 
-pub fn read(dir: &Utf8Path, findings: &Findings) -> Vec<(Applied, Node)> {
-    let entries = dir.read_dir_utf8().and_then(Iterator::collect::<Result<Vec<_>, _>>);
-    let mut entries =
-        findings.ok(entries.map_err(|error| Diagnostic::io("read", dir, &error))).unwrap_or_default();
-    entries.sort_by(|left, right| left.file_name().cmp(right.file_name()));
-    let patches = entries.iter().flat_map(|entry| match entry.file_type() {
-        Ok(kind) if kind.is_dir() => read(entry.path(), findings),
-        _ => findings.ok(read_file(entry.path(), entry.file_name())).unwrap_or_default(),
-    });
-    patches.collect()
+pub(crate) fn read(files: &Files, dir: &Utf8Path, findings: &Findings) -> Vec<(Applied, Node)> {
+    let mut patches = Vec::new();
+    for entry in findings.ok(files.list(dir)).unwrap_or_default() {
+        let path = dir.join(&entry.name);
+        patches.extend(match entry.is_directory {
+            true => read(files, &path, findings),
+            false => findings.ok(read_file(files, &path, &entry.name)).unwrap_or_default(),
+        });
+    }
+    patches
 }
 
-fn read_file(path: &Utf8Path, name: &str) -> Result<Vec<(Applied, Node)>> {
-    if !path.is_file() {
-        return Err(Diagnostic::error("patch", format!("{path} is neither a file nor a link to one")));
+fn read_file(files: &Files, path: &Utf8Path, name: &str) -> Result<Vec<(Applied, Node)>> {
+    if !files.is_file(path) {
+        return Err(Diagnostic::new(Rule::Patch, format!("{path} is neither a file nor a link to one")));
     }
-    let bytes = files::read_bytes(path)?;
+    let bytes = files.bytes(path)?;
     let target = TARGETS.iter().find(|target| name.starts_with(target.name));
     let Some(target) = target.filter(|_| name.ends_with(".yaml") || name.ends_with(".json")) else {
         return if bytes.trim_ascii().is_empty() { Ok(Vec::new()) } else { Err(misnamed(path, name)) };
     };
     let strategy = strategy(path, name)?;
-    let documents = yaml::parse_all(&files::text(path.as_str(), Role::Patch, bytes)?)?;
+    let documents = yaml::parse_all(&files.text(path, Role::Patch)?)?;
     let patch = |body: &Node| {
         check_shape(body, strategy, target)?;
         Ok((Applied { target: target.name, strategy, origin: body.origin.clone() }, with_text_keys(body)))
@@ -44,7 +44,7 @@ fn strategy(path: &Utf8Path, name: &str) -> Result<Strategy> {
         return Ok(Strategy::Strategic);
     };
     Strategy::ALL.into_iter().find(|strategy| written.starts_with(strategy.name())).ok_or_else(|| {
-        Diagnostic::error("patch", format!("{path} has an unknown patch type after `+`"))
+        Diagnostic::new(Rule::Patch, format!("{path} has an unknown patch type after `+`"))
             .suggest(written, Strategy::ALL.map(Strategy::name))
     })
 }
@@ -75,7 +75,7 @@ fn with_text_keys(node: &Node) -> Node {
 
 /// kubeadm would skip this file and succeed.
 fn misnamed(path: &Utf8Path, name: &str) -> Diagnostic {
-    let error = Diagnostic::error("patch", format!("{path} would never be applied, because of its name"));
+    let error = Diagnostic::new(Rule::Patch, format!("{path} would never be applied, because of its name"));
     let move_out = "if it is not a patch, move it out of the directory";
     match intended_name(name) {
         Some(intended) => error.help(format!("name it `{intended}`; {move_out}")),

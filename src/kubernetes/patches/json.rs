@@ -2,15 +2,15 @@
 
 use super::problem;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::limits;
 use crate::source::Origin;
+use crate::source::limits;
 use crate::yaml::{Node, Value};
 
 const OPERATIONS: [&str; 6] = ["add", "remove", "replace", "move", "copy", "test"];
 
 /// What operations have put into one document. A few dozen `copy` operations could otherwise fill any memory.
 #[derive(Default)]
-pub struct Copied {
+pub(crate) struct Copied {
     nodes: usize,
     bytes: usize,
 }
@@ -25,14 +25,14 @@ impl Copied {
             (self.bytes, limits::EXPANDED_BYTES, "bytes"),
         ];
         if let Some((_, limit, unit)) = sizes.into_iter().find(|(size, limit, _)| size > limit) {
-            return Err(limits::exceeded("the patched document", limit, unit));
+            return Err(Diagnostic::over_limit("the patched document", limit, unit));
         }
         let mut below = node.items().iter().chain(node.entries().flat_map(|(key, value)| [key, value]));
         below.try_for_each(|node| self.count(node, depth + 1))
     }
 }
 
-pub fn apply(document: &mut Node, patch: &Node, copied: &mut Copied) -> Result<()> {
+pub(crate) fn apply(document: &mut Node, patch: &Node, copied: &mut Copied) -> Result<()> {
     patch.items().iter().try_for_each(|operation| operate(document, operation, copied))
 }
 

@@ -12,15 +12,16 @@ use std::sync::Arc;
 use camino::Utf8Path;
 
 use super::catalog::Catalog;
-use super::schema::{Type, UNKNOWN_FIELD};
+use super::schema::Type;
 use super::store::Store;
+use crate::diagnostic::Rule;
 use crate::diagnostic::{Diagnostic, Findings, Result, Severity};
-use crate::source::{Origin, Role};
+use crate::source::{Files, Origin, Role};
 use crate::yaml::Node;
 
 /// A kind of document that patches apply to.
 #[derive(Debug, PartialEq, Eq)]
-pub struct Target {
+pub(crate) struct Target {
     pub name: &'static str,
     /// The catalogue that has the document's fields, and the record there.
     catalog: &'static str,
@@ -28,7 +29,7 @@ pub struct Target {
 }
 
 /// kubeadm's targets, and two for the configurations that kubeadm cannot patch.
-pub const TARGETS: [Target; 8] = [
+pub(crate) const TARGETS: [Target; 8] = [
     Target { name: "etcd", catalog: "kubeadm", record: "Pod" },
     Target { name: "kube-apiserver", catalog: "kubeadm", record: "Pod" },
     Target { name: "kube-controller-manager", catalog: "kubeadm", record: "Pod" },
@@ -46,7 +47,7 @@ pub const TARGETS: [Target; 8] = [
 impl Target {
     fn named(name: &str) -> Result<&'static Self> {
         TARGETS.iter().find(|target| target.name == name).ok_or_else(|| {
-            Diagnostic::error("patch", format!("`{name}` is not a patch target"))
+            Diagnostic::new(Rule::Patch, format!("`{name}` is not a patch target"))
                 .suggest(name, TARGETS.iter().map(|target| target.name))
         })
     }
@@ -59,7 +60,7 @@ impl Target {
 
 /// How a patch is read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Strategy {
+pub(crate) enum Strategy {
     Strategic,
     Merge,
     Json,
@@ -68,7 +69,7 @@ pub enum Strategy {
 impl Strategy {
     const ALL: [Self; 3] = [Self::Strategic, Self::Merge, Self::Json];
 
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Strategic => "strategic",
             Self::Merge => "merge",
@@ -79,7 +80,7 @@ impl Strategy {
 
 /// One document of a patch file. It prints as a line for the log.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Applied {
+pub(crate) struct Applied {
     pub target: &'static str,
     pub strategy: Strategy,
     pub origin: Origin,
@@ -93,30 +94,25 @@ impl fmt::Display for Applied {
 
 /// The patches of a directory, in the order in which they apply.
 #[derive(Default)]
-pub struct Patches {
+pub(crate) struct Patches {
     patches: Vec<(Applied, Node)>,
     store: Store,
 }
 
 impl Patches {
     /// Reads every file below `dir`. One that cannot be a patch is reported and left out.
-    pub fn load(dir: &Utf8Path, findings: &Findings) -> Self {
-        Self { patches: directory::read(dir, findings), ..Self::default() }
-    }
-
-    /// Reads the patches again, keeping the catalogues that have been parsed.
-    pub fn reload(&mut self, dir: &Utf8Path, findings: &Findings) {
-        self.patches = directory::read(dir, findings);
+    pub(crate) fn load(files: &Files, dir: &Utf8Path, findings: &Findings) -> Self {
+        Self { patches: directory::read(files, dir, findings), store: Store::new(files, None) }
     }
 
     /// Each target that has a patch, with the place of its first.
-    pub fn targets(&self) -> Vec<(&'static str, &Origin)> {
+    pub(crate) fn targets(&self) -> Vec<(&'static str, &Origin)> {
         let first = |target: &Target| self.patches.iter().find(|(patch, _)| patch.target == target.name);
         TARGETS.iter().filter_map(first).map(|(patch, _)| (patch.target, &patch.origin)).collect()
     }
 
     /// The patched document, in which whatever a patch wrote has its origin in that patch.
-    pub fn apply(&self, target: &str, mut document: Node) -> Result<(Node, Vec<Applied>)> {
+    pub(crate) fn apply(&self, target: &str, mut document: Node) -> Result<(Node, Vec<Applied>)> {
         let target = Target::named(target)?;
         let (applied, bodies): (Vec<_>, Vec<_>) =
             self.patches.iter().filter(|(patch, _)| patch.target == target.name).cloned().unzip();
@@ -136,7 +132,7 @@ impl Patches {
         }
         if target.is_object() {
             let problems = catalog.types.check(target.record, &document);
-            if let Some(problem) = problems.into_iter().find(|problem| problem.rule != UNKNOWN_FIELD) {
+            if let Some(problem) = problems.into_iter().find(|problem| !problem.is(Rule::UnknownField)) {
                 return Err(problem);
             }
             reencode::value(&mut document, &root, &catalog.types);
@@ -145,7 +141,7 @@ impl Patches {
     }
 
     /// Warnings for what patches wrote into a document that the newest Kubernetes known here would not read.
-    pub fn doubts(&self, target: &str, patched: &Node) -> Result<Vec<Diagnostic>> {
+    pub(crate) fn doubts(&self, target: &str, patched: &Node) -> Result<Vec<Diagnostic>> {
         let target = Target::named(target)?;
         let mut doubts = self.catalog(target)?.types.check(target.record, patched);
         doubts.retain(|doubt| doubt.origin.role() == Some(Role::Patch));
@@ -159,5 +155,5 @@ impl Patches {
 }
 
 fn problem(message: impl Into<String>, origin: &Origin) -> Diagnostic {
-    Diagnostic::error("patch", message).at(origin)
+    Diagnostic::new(Rule::Patch, message).at(origin)
 }

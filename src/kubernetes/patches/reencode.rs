@@ -3,7 +3,7 @@
 use crate::kubernetes::schema::{Field, Scalar, Type, Types, is_zero, quantity};
 use crate::yaml::{Map, Node, Value};
 
-pub fn value(node: &mut Node, of: &Type, types: &Types) {
+pub(crate) fn value(node: &mut Node, of: &Type, types: &Types) {
     if let Some(inner) = of.inner() {
         let each = |item: &mut Node| {
             if item.is_null() {

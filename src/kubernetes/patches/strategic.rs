@@ -13,7 +13,7 @@ const RETAIN: &str = "$retainKeys";
 const ORDER: &str = "$setElementOrder/";
 const DELETE: &str = "$deleteFromPrimitiveList/";
 
-pub fn apply(document: &mut Node, patch: &Node, types: &Types, root: &Type) -> Result<()> {
+pub(crate) fn apply(document: &mut Node, patch: &Node, types: &Types, root: &Type) -> Result<()> {
     Merger { types }.map(document, patch, Some(root))
 }
 

@@ -1,0 +1,123 @@
+//! Reads the operations of an ops file.
+
+use super::Pointer;
+use super::pointer::Segment;
+use crate::diagnostic::Rule;
+use crate::diagnostic::{Diagnostic, Findings};
+use crate::source::Origin;
+use crate::source::limits;
+use crate::yaml::{Fields, Node};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Operation {
+    pub action: Action,
+    pub path: Pointer,
+    /// The first line of the operation.
+    pub origin: Origin,
+    pub path_origin: Origin,
+    /// The author's own words for a failure.
+    pub error: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Action {
+    Replace(Node),
+    Remove,
+    Test(Node),
+    TestAbsent,
+}
+
+impl Operation {
+    /// The value under the key that the path ends in, by which an inline secret is known.
+    pub(crate) fn assignment(&self) -> Option<Node> {
+        let (Action::Replace(value) | Action::Test(value)) = &self.action else { return None };
+        let key = self.path.tokens.iter().rev().find_map(|token| match &token.segment {
+            Segment::Key(key) => Some(key.as_str()),
+            _ => None,
+        });
+        Some(Node::map([(key.unwrap_or(""), value.clone())]))
+    }
+}
+
+/// The operations of a parsed ops file. Those that are wrong are reported and left out.
+pub(crate) fn parse(document: &Node, findings: &Findings) -> Vec<Operation> {
+    if !document.is_null() && document.as_list().is_none() {
+        findings.push(
+            document
+                .mismatch("an ops file", "a list of operations")
+                .help("each operation starts with `- type:`"),
+        );
+    }
+    // A segment can create a value, and an alias repeats a long path for a few bytes.
+    let paths = document.items().iter().filter_map(|item| item.get("path")?.as_str());
+    if paths.map(|path| path.bytes().filter(|byte| *byte == b'/').count()).sum::<usize>() > limits::NODES {
+        findings.push(
+            Diagnostic::over_limit("this ops file", limits::NODES, "path segments").at(&document.origin),
+        );
+        return Vec::new();
+    }
+    document.items().iter().filter_map(|item| operation(item, findings)).collect()
+}
+
+fn operation(node: &Node, findings: &Findings) -> Option<Operation> {
+    let fields = Fields::of(node, "an operation", findings)?;
+    let (kind, path) = (fields.required_text("type"), fields.required_text("path"));
+    let (value, absent) = (fields.raw("value"), fields.bool("absent"));
+    // bosh takes any scalar for `error`.
+    let error = fields.any("error").and_then(|error| {
+        findings.ok(error
+            .text()
+            .map(str::to_owned)
+            .ok_or_else(|| error.mismatch("`error` of an operation", "a string")))
+    });
+    fields.advise_unknown();
+    let (kind, path) = (kind?, path?);
+    let invalid = |message: &str| Diagnostic::new(Rule::Operation, message).at(&kind.origin);
+    // A blank `value:` is more likely a mistake in indentation than a wish for null.
+    let value = value.filter(|value| !value.is_null() || value.origin.text() != "value");
+    let action = match (kind.as_str(), value, absent) {
+        ("replace", Some(value), _) => Ok(Action::Replace(value.clone())),
+        ("replace", None, _) => {
+            Err(invalid("`replace` needs a `value`").help("to set null, write `value: null`"))
+        }
+        ("remove", Some(value), _) if !value.is_null() => {
+            Err(invalid("`remove` takes no `value`")
+                .help("choose the item in the path, as in `/jobs/name=web`"))
+        }
+        ("remove", ..) => Ok(Action::Remove),
+        ("test", _, Some(true)) => Ok(Action::TestAbsent),
+        ("test", None, None) => Err(invalid("`test` needs a `value` or `absent: true`")),
+        ("test", value, _) => Ok(Action::Test(value.cloned().unwrap_or_default())),
+        (other, ..) => Err(invalid(&format!("bosh has no `{other}` operation"))
+            .note("the types are `replace`, `remove` and `test`")
+            .help(match other {
+                "move" => "use a `replace` with the value, then a `remove`",
+                "add" | "copy" => "use a `replace`; a `?` after a key creates it, and `/-` appends to a list",
+                _ => "check its spelling and case",
+            })),
+    };
+    if let Ok(Action::Replace(value)) = &action {
+        advise_if_lifted(value, findings);
+    }
+    let pointer = findings.ok(Pointer::parse(&path).map_err(|error| error.at(&path.origin)));
+    Some(Operation {
+        action: findings.ok(action)?,
+        path: pointer?,
+        origin: node.origin.clone(),
+        path_origin: path.origin,
+        error,
+    })
+}
+
+fn advise_if_lifted(value: &Node, findings: &Findings) {
+    let written = value.origin.text().trim_matches(['"', '\'']);
+    if !value.is_collection() && matches!(written, "null" | "~") {
+        let warning = Diagnostic::new(
+            Rule::JobsmithOnly,
+            format!("bosh refuses `{written}` as the value of an operation"),
+        );
+        findings.advise(
+            if value.is_null() { warning.help("`Null` works in both") } else { warning }.at(&value.origin),
+        );
+    }
+}

@@ -1,0 +1,84 @@
+//! The properties of jobs and links.
+
+use crate::bosh::release::{Job, Provided};
+use crate::diagnostic::Rule;
+use crate::diagnostic::{Diagnostic, Findings};
+use crate::source::Name;
+use crate::yaml::{Map, Node};
+
+/// Maps merge. Anything else, null too, is replaced by `over`.
+pub(crate) fn merged(base: &Node, over: &Node) -> Node {
+    let (Some(base_map), Some(over_map)) = (base.as_map(), over.as_map()) else { return over.clone() };
+    let mut map = base_map.clone();
+    for (key, value) in over_map {
+        let value = map.get(key).map_or_else(|| value.clone(), |old| merged(old, value));
+        map.insert(key.clone(), value);
+    }
+    Node::new(map, &over.origin)
+}
+
+/// The declared properties: the given value unless it is null, else the default, else null.
+pub(super) fn of_job(job: &Job, given: &Node, findings: &Findings) -> Node {
+    let mut properties = Node::from(Map::default());
+    for property in &job.properties {
+        let mut found = Some(given);
+        for key in property.name.split('.') {
+            let Some(parent) = found.filter(|parent| !parent.is_null()) else { break };
+            if parent.as_map().is_none() {
+                let what =
+                    format!("the value around the property `{}` of the job `{}`", property.name, job.name);
+                findings
+                    .push(parent.mismatch(&what, "a map").note_at("declared here", &property.name.origin));
+            }
+            found = parent.get(key);
+        }
+        let value = found.filter(|value| !value.is_null()).or(property.default.as_ref());
+        let mut value = value.cloned().unwrap_or_else(|| Node::new(None::<bool>, &property.name.origin));
+        sort_maps(&mut value);
+        set(&mut properties, &property.name, value);
+    }
+    properties
+}
+
+/// The properties of a link. Unlike a job's, a given null stands and maps keep their order.
+pub(super) fn of_link(provided: &Provided, job: &Job, given: &Node, findings: &Findings) -> Node {
+    let mut properties = Node::from(Map::default());
+    for name in &provided.properties {
+        let declared = || job.property(name);
+        match given.dig(name).cloned().or_else(|| Some(declared()?.default.clone().unwrap_or_default())) {
+            Some(value) => set(&mut properties, name, value),
+            None => {
+                let message = format!(
+                    "the link `{}` of the job `{}` lists the property `{name}`, which is neither declared nor set",
+                    provided.name, job.name
+                );
+                findings.push(
+                    Diagnostic::new(Rule::Link, message)
+                        .at(&name.origin)
+                        .suggest(name, job.properties.iter().map(|property| property.name.as_str())),
+                );
+            }
+        }
+    }
+    properties
+}
+
+/// Bytewise, through maps but never into lists.
+fn sort_maps(node: &mut Node) {
+    if let Some(map) = node.as_map_mut() {
+        map.values_mut().for_each(sort_maps);
+        map.sort_by(|a, _, b, _| a.as_i64().cmp(&b.as_i64()).then_with(|| a.key_text().cmp(&b.key_text())));
+    }
+}
+
+fn set(root: &mut Node, name: &Name, value: Node) {
+    let mut node = root;
+    for key in name.split('.').take(crate::source::limits::DEPTH) {
+        if node.as_map().is_none() {
+            *node = Node::new(Map::default(), &name.origin);
+        }
+        let Some(map) = node.as_map_mut() else { return };
+        node = map.entry(Node::new(key, &name.origin)).or_default();
+    }
+    *node = value;
+}

@@ -1,0 +1,47 @@
+//! Finds `((name))` in text.
+
+use std::ops::Range;
+
+use crate::yaml;
+
+#[derive(Debug, PartialEq)]
+pub(crate) struct Placeholder<'a> {
+    /// With its subkeys, as in `tls.ca`.
+    pub name: &'a str,
+    pub bytes: Range<usize>,
+}
+
+impl<'a> Placeholder<'a> {
+    /// The variable itself: `tls` of `tls.ca`.
+    pub(crate) fn root(&self) -> &'a str {
+        root(self.name)
+    }
+}
+
+pub(crate) fn root(name: &str) -> &str {
+    name.split('.').next().unwrap_or(name)
+}
+
+pub(crate) fn find(text: &str) -> impl Iterator<Item = Placeholder<'_>> {
+    memchr::memchr_iter(b'(', text.as_bytes()).filter_map(move |start| {
+        let inner = text[start..].strip_prefix("((")?;
+        let inner = inner.strip_prefix(' ').unwrap_or(inner);
+        let inner = inner.strip_prefix('!').unwrap_or(inner);
+        let (name, rest) = inner.split_at(inner.find(|character| !is_name(character))?);
+        let rest = rest.strip_prefix(' ').unwrap_or(rest).strip_prefix("))")?;
+        let bytes = start..text.len() - rest.len();
+        // bosh leaves a spaced name inside a longer string alone, as a shell's `$(( port ))` needs.
+        let is_arithmetic = bytes.len() < text.len() && text[bytes.clone()].contains(' ');
+        (!name.is_empty() && !is_arithmetic).then_some(Placeholder { name, bytes })
+    })
+}
+
+/// The name in `((name:default))`, a form that other tools have and bosh leaves as text.
+pub(super) fn with_default(text: &str) -> Option<&str> {
+    let (name, default) = text.strip_prefix("((")?.strip_suffix("))")?.split_once(':')?;
+    (!name.is_empty() && name.chars().all(is_name) && !default.contains(')')).then_some(name)
+}
+
+fn is_name(character: char) -> bool {
+    character.is_ascii_digit() || yaml::is_letter(character) || "_-/.".contains(character)
+}

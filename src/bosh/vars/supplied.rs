@@ -1,0 +1,116 @@
+//! Values that the user supplies with flags, files and the environment.
+
+use camino::Utf8PathBuf;
+
+use crate::diagnostic::Rule;
+use crate::diagnostic::{Diagnostic, Findings, Result};
+use crate::source::{Files, Name, Role, Source};
+use crate::yaml::{self, Node, Value};
+
+pub(super) const AS_TEXT: &str = "to pass it as text, use --var-string NAME=TEXT";
+
+/// Where variables come from, weakest first. Within a field, later entries win.
+#[derive(Clone, Debug, Default)]
+pub struct VarSources {
+    /// `--vars-store`: read, and extended with what is generated.
+    pub store: Option<Utf8PathBuf>,
+    /// `--vars-env`: prefixes of environment variables.
+    pub env_prefixes: Vec<String>,
+    /// `--vars-file`: YAML maps of names to values.
+    pub vars_files: Vec<Utf8PathBuf>,
+    /// `--var-file`: names whose values are the contents of files.
+    pub var_files: Vec<(String, Utf8PathBuf)>,
+    /// `--var`: names whose values are read as YAML.
+    pub vars: Vec<(String, String)>,
+    /// `--var-string`: names whose values are text.
+    pub strings: Vec<(String, String)>,
+}
+
+impl VarSources {
+    /// Every supplied name and value, weakest first. The store is not among them.
+    pub(super) fn read(&self, files: &Files, findings: &Findings) -> Vec<(Name, Node)> {
+        let named = |name: &str, value: Result<Node>| {
+            findings
+                .ok(value.map_err(Diagnostic::unread))
+                .map(|value| (Name { value: name.to_owned(), origin: value.origin.clone() }, value))
+        };
+        let verbatim =
+            |value: Value, label: String| Node::new(value, &Source::new(label, Role::Variable, "").at(0..0));
+        let mut supplied = Vec::new();
+        for prefix in &self.env_prefixes {
+            for (key, text) in std::env::vars_os() {
+                let key = key.to_string_lossy();
+                let Some(name) = key.strip_prefix(&format!("{prefix}_")) else { continue };
+                let source = Source::decode(&format!("${key}"), Role::Variable, text.as_encoded_bytes())
+                    .map_err(Diagnostic::from);
+                supplied.extend(named(name, source.and_then(|source| from_text(&source, false, findings))));
+            }
+        }
+        for path in &self.vars_files {
+            let document = yaml::load_with_advice(files, path, Role::VarsFile, findings);
+            let entries = document.and_then(|document| findings.ok(entries(&document)));
+            supplied.extend(entries.into_iter().flatten());
+        }
+        for (name, path) in &self.var_files {
+            supplied.extend(named(
+                name,
+                files
+                    .bytes(path)
+                    .map(|bytes| verbatim(bytes.to_vec().into(), files.name(path)))
+                    .map_err(Into::into),
+            ));
+        }
+        for (name, text) in &self.vars {
+            supplied.extend(named(
+                name,
+                from_text(&Source::new(format!("--var {name}"), Role::Variable, text), true, findings),
+            ));
+        }
+        for (name, text) in &self.strings {
+            supplied.extend(named(name, Ok(verbatim(text.as_str().into(), format!("--var-string {name}")))));
+        }
+        supplied
+    }
+}
+
+/// The entries of a vars file or a store.
+pub(super) fn entries(document: &Node) -> Result<Vec<(Name, Node)>> {
+    if !document.is_null() && document.as_map().is_none() {
+        return Err(document.mismatch("a file of variables", "a map of names to values").unread());
+    }
+    Ok(document.entries().map(|(key, value)| (key.to_name(), value.clone())).collect())
+}
+
+/// The value of a flag or an environment variable: YAML, except that a string keeps its raw text.
+fn from_text(source: &std::sync::Arc<Source>, is_flag: bool, findings: &Findings) -> Result<Node> {
+    let text = source.text.as_str();
+    let whole = source.at(0..text.len());
+    let is_quoted = text.trim_start().starts_with(['"', '\'', '|', '>']);
+    if (is_flag || !is_quoted) && yaml::opens_with_string(text) {
+        let unquoted =
+            ['"', '\''].into_iter().find_map(|quote| text.strip_prefix(quote)?.strip_suffix(quote));
+        return Ok(Node::new(unquoted.unwrap_or(text), &whole));
+    }
+    let value = yaml::parse(source).map_err(|error| error.help(AS_TEXT))?;
+    if value.as_str().is_some() {
+        return Ok(value);
+    }
+    let typed = text.trim();
+    if is_flag && typed.is_empty() {
+        return Err(Diagnostic::new(Rule::Variable, format!("{} has no value", source.name))
+            .help("for an empty string, use --var-string NAME="));
+    }
+    if typed.starts_with('&')
+        || (!value.is_collection() && value.origin.text() != typed && !typed.starts_with("!!"))
+    {
+        let message = "YAML would read part of this value as a comment or an anchor, and lose it";
+        return Err(Diagnostic::new(Rule::Variable, message).at(&whole).help(AS_TEXT));
+    }
+    let changed =
+        !typed.starts_with("!!") && value.text().is_some_and(|read| !read.eq_ignore_ascii_case(typed));
+    if changed || (value.as_map().is_some() && !typed.starts_with('{') && !typed.contains('\n')) {
+        let message = format!("YAML reads this value as {}, not as the text that was typed", value.kind());
+        findings.push(Diagnostic::new(Rule::SurprisingScalar, message).at(&whole).help(AS_TEXT));
+    }
+    Ok(value)
+}

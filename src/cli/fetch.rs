@@ -1,0 +1,10 @@
+//! `jobsmith fetch`.
+
+use super::Status;
+
+#[derive(clap::Args)]
+pub(super) struct Args {}
+
+pub(super) fn run(_: Args) -> anyhow::Result<Status> {
+    anyhow::bail!("`fetch` is not built yet")
+}

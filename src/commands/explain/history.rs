@@ -1,0 +1,177 @@
+//! Every step that made the value at one path.
+
+use serde::Serialize;
+
+use super::annotated::Annotated;
+use super::replay::Replay;
+use super::sources::{Place, Supply};
+use crate::bosh::ops::{self, Operation, Pointer};
+use crate::bosh::vars::placeholder;
+use crate::diagnostic::Findings;
+use crate::diagnostic::report::layout::{inert, table};
+use crate::source::{Origin, Role};
+use crate::workspace::Inputs;
+use crate::workspace::Run;
+use crate::workspace::deployment::{Deployment, Documents, Purpose};
+use crate::yaml::{self, Node};
+
+/// Characters of a value in one step.
+const GLIMPSE: usize = 100;
+
+#[derive(Serialize)]
+pub(crate) struct History {
+    path: String,
+    /// Absent if there is none in the end.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    value: Option<Node>,
+    steps: Vec<Step>,
+    variables: Vec<Supply>,
+    #[serde(skip)]
+    parts: Option<Annotated>,
+}
+
+#[derive(Serialize)]
+struct Step {
+    /// `base`, `set`, `replaced`, `edited`, `removed` or `default`.
+    action: &'static str,
+    #[serde(flatten)]
+    place: Place,
+    /// The path of the operation.
+    operation: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    value: Option<Node>,
+}
+
+impl History {
+    pub(crate) fn of(text: &str, inputs: &Inputs, run: &Run, findings: &Findings) -> Option<Self> {
+        let path = findings.ok(Pointer::parse(text.trim_end_matches('/')))?.required();
+        let (mut steps, mut before) = (Vec::new(), None);
+        let replay = Replay::run(inputs, run, findings, |operation, patcher| {
+            let (followed, is_changed) = patcher.follow(&path);
+            let now = written(followed);
+            steps.extend(Step::between(before.as_ref(), now, is_changed, operation));
+            // Holding the value itself would make each operation copy it.
+            before = now.map(|now| now.origin.clone());
+        })?;
+        let (reached, is_end) = ops::follow(&replay.manifest, &path);
+        let last = written((reached, is_end));
+        let secrets = run.secrets();
+        let view = replay.viewer(inputs, &secrets);
+        let key =
+            text.rsplit('/').find(|part| part.parse::<i64>().is_err()).unwrap_or("").trim_end_matches('?');
+        let mut texts = Vec::new();
+        last.iter().for_each(|written| written.walk(&mut |node| texts.extend(node.as_str())));
+        let variables = Supply::of(texts, &replay.variables);
+
+        let mut value = last.map(|written| view(written, key));
+        if !is_end {
+            // The path may lead into a variable, or by a name that a variable gives.
+            let filled = view(&replay.manifest, "");
+            value = written(ops::follow(&filled, &path)).cloned();
+            if let Some(found) = value.as_ref().filter(|_| last.is_none()) {
+                steps.extend(Step::between(None, Some(found), false, None));
+            }
+        }
+        if value.as_ref().is_none_or(Node::is_null)
+            && let Some(default) = default(text, inputs, run)
+        {
+            steps.push(Step {
+                action: "default",
+                place: Place::from(&default.origin),
+                operation: None,
+                value: Some(default.clone()),
+            });
+            value = Some(default);
+        }
+        if steps.is_empty() {
+            findings.ok(ops::find(&replay.manifest, &path))?;
+        }
+        steps.iter_mut().for_each(|step| step.value = step.value.as_ref().map(|value| view(value, key)));
+        let parts = value
+            .as_ref()
+            .filter(|value| value.is_collection())
+            .map(|value| Annotated::new(value, &replay.variables));
+        Some(Self { path: text.to_owned(), value, steps, variables, parts })
+    }
+
+    pub(crate) fn text(&self) -> String {
+        let row = |Step { action, place, operation, value }: &Step| {
+            let what = match (value, operation) {
+                (Some(value), _) if *action != "edited" => glimpse(value),
+                (_, operation) => format!("at {}", operation.as_deref().unwrap_or("")),
+            };
+            [place.to_string(), (*action).to_owned(), what]
+        };
+        let mut text = format!("{}\n{}", inert(&self.path), table("  ", self.steps.iter().map(row)));
+        text += &table("  ", self.variables.iter().map(|supply| [supply.to_string()]));
+        text + &match (&self.parts, &self.value) {
+            (Some(parts), _) => format!("is\n{}", parts.text("  ")),
+            (None, Some(value)) => format!("is {}\n", inert(&yaml::brief(value))),
+            (None, None) => "is absent\n".to_owned(),
+        }
+    }
+}
+
+impl Step {
+    fn between(
+        before: Option<&Origin>,
+        after: Option<&Node>,
+        is_changed: bool,
+        operation: Option<&Operation>,
+    ) -> Option<Self> {
+        let (action, origin) = match (before, after) {
+            (None, Some(new)) => (if operation.is_some() { "set" } else { "base" }, &new.origin),
+            (Some(old), Some(new)) if *old != new.origin => ("replaced", &new.origin),
+            (Some(_), Some(_)) if is_changed => ("edited", &operation?.origin),
+            (Some(_), None) => ("removed", &operation?.origin),
+            _ => return None,
+        };
+        // When an operation shifts a list, the value that arrives was written somewhere else.
+        let origin = operation
+            .map(|operation| &operation.origin)
+            .filter(|own| own.file() != origin.file())
+            .unwrap_or(origin);
+        let value = after.filter(|_| action != "edited").cloned();
+        Some(Self {
+            action,
+            place: origin.into(),
+            operation: operation.map(|operation| operation.path.to_string()),
+            value,
+        })
+    }
+}
+
+/// The value at the end of a path, or the placeholder that it is a part of.
+fn written((node, is_end): (&Node, bool)) -> Option<&Node> {
+    let is_placeholder = |text: &str| placeholder::find(text).any(|found| found.bytes.len() == text.len());
+    (is_end || node.as_str().is_some_and(is_placeholder)).then_some(node)
+}
+
+/// What a job gets for a property that its entry does not set, if its release was given.
+fn default(text: &str, inputs: &Inputs, run: &Run) -> Option<Node> {
+    let (entry, property) = text.split_once("/properties")?;
+    if inputs.releases.paths.is_empty() && inputs.releases.directories.is_empty() {
+        return None;
+    }
+    let documents = Documents::read(&run.files, inputs, Purpose::Inspect, &()).value?;
+    let entry = ops::find(&documents.filled.manifest, &Pointer::parse(entry).ok()?.required()).ok()?;
+    let deployment = Deployment::plan(inputs, documents, &|| {}).value?;
+    let (_, job) = deployment
+        .plan
+        .jobs()
+        .find(|(_, job)| entry.get("name").is_some_and(|name| name.origin == job.origin))?;
+    let found =
+        ops::find(&job.properties, &Pointer::parse(property.trim_start_matches('?')).ok()?.required())
+            .ok()?;
+    let mut from_spec = true;
+    found.walk(&mut |node| from_spec &= node.origin.role() == Some(Role::Spec));
+    Some(found).filter(|found| from_spec && !found.is_null())
+}
+
+fn glimpse(value: &Node) -> String {
+    let text = yaml::brief(value);
+    match text.char_indices().nth(GLIMPSE) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text,
+    }
+}

@@ -1,0 +1,149 @@
+//! `lint`: the pipeline with stand-ins for credentials, and rules over what it makes.
+
+mod baseline;
+pub(crate) mod checks;
+pub(crate) mod kubernetes;
+
+use std::collections::BTreeMap;
+
+use camino::Utf8PathBuf;
+
+use crate::diagnostic::silence::{self, Silencer};
+use crate::diagnostic::{Diagnostic, Findings, Outcome, Result, Rule, Severity, Staged, tidy};
+use crate::source::Progress;
+use crate::workspace::deployment::{Deployment, Purpose};
+use crate::workspace::settings::Level;
+use crate::workspace::{Inputs, Run, Settings, Workspace, render};
+use crate::yaml::Node;
+
+/// Finds the problems of a deployment. It needs no credentials and writes no store.
+#[derive(Clone, Debug, Default)]
+pub struct Lint {
+    /// Severities in place of the defaults, by rule.
+    pub rules: BTreeMap<String, Level>,
+    /// Warnings fail too.
+    pub strict: bool,
+    /// A file of known findings, which are not reported.
+    pub baseline: Option<Utf8PathBuf>,
+    /// Write the present findings to the baseline, in place of reading it.
+    pub update_baseline: bool,
+    /// The Kubernetes version to check every job with `k8s-args` against.
+    pub kubernetes_version: Option<String>,
+    /// A directory of catalogues, beside those that are built in.
+    pub catalogs: Option<Utf8PathBuf>,
+}
+
+impl Lint {
+    /// The options that a `jobsmith.yml` sets.
+    pub fn from_settings(settings: &Settings) -> Result<Self> {
+        let lint = &settings.lint;
+        for (name, _) in settings.document.dig("lint.rules").into_iter().flat_map(Node::entries) {
+            Rule::named(&name.key_text()).map_err(|error| error.at(&name.origin))?;
+        }
+        Ok(Self {
+            rules: lint.rules.clone(),
+            strict: lint.strict,
+            baseline: lint.baseline.as_ref().map(|path| settings.path(path)),
+            update_baseline: false,
+            kubernetes_version: lint.kubernetes_version.clone(),
+            catalogs: lint.catalogs.as_ref().map(|path| settings.path(path)),
+        })
+    }
+
+    /// The findings are the outcome's diagnostics. Its value is whether the deployment passes.
+    pub fn run(&self, inputs: &Inputs, progress: &dyn Progress) -> Outcome<bool> {
+        self.run_in(&Workspace::new(), inputs, progress)
+    }
+
+    /// As [`Lint::run`], in a workspace that is kept.
+    pub fn run_in(&self, workspace: &Workspace, inputs: &Inputs, progress: &dyn Progress) -> Outcome<bool> {
+        let run = Run::new(workspace, progress);
+        let (mut found, is_complete) = self.find(inputs, &run);
+        self.apply_levels(&mut found);
+        if let Err(error) = self.apply_baseline(&mut found, is_complete, &run) {
+            found.push(error);
+        }
+        let passes = !found.iter().any(|found| self.strict || found.is_error());
+        run.finish(Staged { value: Some(passes), diagnostics: found, advice: Vec::new() })
+    }
+
+    /// Every finding, and whether all of the input could be read.
+    fn find(&self, inputs: &Inputs, run: &Run) -> (Vec<Diagnostic>, bool) {
+        let checked = Staged::run(|findings| {
+            let deployment = run.load(inputs, Purpose::Inspect).report(findings)?;
+            self.check(&deployment, run, findings);
+            Some(deployment)
+        });
+        let is_complete = checked.value.is_some() && !checked.has_unread();
+        let mut found = [checked.diagnostics, checked.advice].concat();
+        match &checked.value {
+            Some(deployment) => checks::blame_operator(deployment, &mut found),
+            // The run broke off, and nothing may make that look like a pass.
+            None => {
+                found = found
+                    .into_iter()
+                    .map(|found| if found.is_error() { found.unread() } else { found })
+                    .collect()
+            }
+        }
+        tidy(&mut found);
+        (found, is_complete)
+    }
+
+    fn check(&self, deployment: &Deployment, run: &Run, findings: &Findings) {
+        checks::before_render(deployment, findings);
+        check_directives(deployment, findings);
+        let jobs = run.renderer.render(deployment, render::tasks(&deployment.plan, &[])).report(findings);
+        if run.is_cancelled() {
+            return;
+        }
+        checks::after_render(deployment, &jobs, findings);
+        for line in findings.ok(kubernetes::check(self, deployment, &jobs, findings)).into_iter().flatten() {
+            run.skip(line);
+        }
+    }
+
+    fn apply_baseline(&self, found: &mut Vec<Diagnostic>, is_complete: bool, run: &Run) -> Result<()> {
+        match &self.baseline {
+            Some(path) if !self.update_baseline => baseline::subtract(path, found, is_complete, run),
+            Some(path) if is_complete && !run.is_cancelled() => {
+                run.secrets().hide_in(found);
+                baseline::record(path, found, run)
+            }
+            Some(path) => {
+                run.note(format!("left {path} as it was, since not all of the input could be read"));
+                Ok(())
+            }
+            None => Ok(()),
+        }
+    }
+
+    fn apply_levels(&self, found: &mut Vec<Diagnostic>) {
+        let mut silencer = Silencer::default();
+        found.retain_mut(|found| {
+            if found.unread.is_some() {
+                return true;
+            }
+            match self.rules.get(found.rule) {
+                Some(Level::Off) => return false,
+                Some(Level::Error) => found.severity = Severity::Error,
+                Some(Level::Warning) => found.severity = Severity::Warning,
+                None => {}
+            }
+            !silencer.silences(found)
+        });
+    }
+}
+
+/// A comment with a misspelt rule would silence nothing, and not say why.
+fn check_directives(deployment: &Deployment, findings: &Findings) {
+    let layers = &deployment.documents.layers;
+    let origins = layers.operations.iter().map(|operation| &operation.origin).chain([&layers.base.origin]);
+    let mut sources: Vec<_> = origins.filter_map(|origin| origin.source()).collect();
+    sources.dedup_by(|a, b| std::sync::Arc::ptr_eq(a, b));
+    for directive in sources.into_iter().flat_map(silence::directives) {
+        for unknown in directive.rules.iter().filter_map(|rule| Rule::named(rule).err()) {
+            findings.push(unknown.into_warning().at(&directive.origin));
+        }
+    }
+}

@@ -1,0 +1,1 @@
+//! The properties and links that a template names.

@@ -1,8 +1,0 @@
-//! Tells secrets from other text, and hides them in what is shown.
-
-mod classify;
-mod index;
-mod mask;
-
-pub use classify::{is_address, is_inline_secret, mentions_credential};
-pub use mask::Secrets;

@@ -1,0 +1,1 @@
+//! Takes turns with other writers of a file or a directory.

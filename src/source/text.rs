@@ -1,0 +1,106 @@
+//! The text of one input, with its name and its role.
+
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use super::{Origin, ReadError};
+
+/// What an input is to the user. It decides how its text is read and whether it may be quoted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// A deployment manifest, cloud config or runtime config.
+    Manifest,
+    /// A list of operations.
+    OpsFile,
+    /// A vars file or the vars store.
+    VarsFile,
+    /// The value of one variable, from a flag or the environment.
+    Variable,
+    /// A job's `spec`, whose plain scalars follow Ruby's rules.
+    Spec,
+    /// A job's template, or a file of macros.
+    Template,
+    /// A kubeadm patch.
+    Patch,
+    /// Settings, a baseline, a catalogue or the like.
+    Other,
+}
+
+impl Role {
+    /// Whether no message may quote the text.
+    pub fn is_secret(self) -> bool {
+        matches!(self, Role::VarsFile | Role::Variable)
+    }
+}
+
+/// The text of one input, under the name that the user gave it.
+pub struct Source {
+    /// How messages name it.
+    pub name: String,
+    /// What it is to the user.
+    pub role: Role,
+    /// All of it.
+    pub text: String,
+    line_starts: OnceLock<Vec<usize>>,
+}
+
+impl Source {
+    /// Text that has been read already.
+    pub fn new(name: impl Into<String>, role: Role, text: impl Into<String>) -> Arc<Self> {
+        Arc::new(Self { name: name.into(), role, text: text.into(), line_starts: OnceLock::new() })
+    }
+
+    /// Takes bytes as UTF-8 text. As in bosh, YAML may also be UTF-16 after a byte order mark, which is
+    /// what PowerShell's `>` writes.
+    pub fn decode(name: &str, role: Role, bytes: &[u8]) -> Result<Arc<Self>, ReadError> {
+        if role != Role::Template
+            && let Some(text) = utf_16(bytes)
+        {
+            return Ok(Self::new(name, role, text));
+        }
+        str::from_utf8(bytes).map(|text| Self::new(name, role, text)).map_err(|error| {
+            let valid = error.valid_up_to();
+            ReadError::NotText(
+                Self::new(name, role, String::from_utf8_lossy(&bytes[..valid])).at(valid..valid),
+            )
+        })
+    }
+
+    /// The place of a range of bytes.
+    pub fn at(self: &Arc<Self>, bytes: Range<usize>) -> Origin {
+        Origin::new(self.clone(), bytes)
+    }
+
+    /// The place of a whole line, counted from 1, less its indentation.
+    pub fn at_line(self: &Arc<Self>, line: usize) -> Origin {
+        let bytes = self.line_bytes(line);
+        self.at(bytes.end - self.text[bytes.clone()].trim_start().len()..bytes.end)
+    }
+
+    /// The bytes of a line without its line break. A number out of range gives the nearest line.
+    pub fn line_bytes(&self, line: usize) -> Range<usize> {
+        let starts = self.line_starts();
+        let line = line.clamp(1, starts.len());
+        let start = starts[line - 1];
+        let end = starts.get(line).copied().unwrap_or(self.text.len());
+        start..start + self.text[start..end].trim_end_matches(['\r', '\n']).len()
+    }
+
+    pub(super) fn line_starts(&self) -> &[usize] {
+        self.line_starts.get_or_init(|| {
+            let bytes = self.text.as_bytes();
+            let breaks =
+                memchr::memchr2_iter(b'\n', b'\r', bytes).filter(|&at| !bytes[at..].starts_with(b"\r\n"));
+            std::iter::once(0).chain(breaks.map(|at| at + 1)).collect()
+        })
+    }
+}
+
+fn utf_16(bytes: &[u8]) -> Option<String> {
+    let (unit, pairs): (fn(_) -> _, _) = match bytes.as_chunks() {
+        ([[0xff, 0xfe], pairs @ ..], []) => (u16::from_le_bytes, pairs),
+        ([[0xfe, 0xff], pairs @ ..], []) => (u16::from_be_bytes, pairs),
+        _ => return None,
+    };
+    char::decode_utf16(pairs.iter().copied().map(unit)).collect::<Result<_, _>>().ok()
+}

@@ -1,0 +1,9 @@
+//! From a user's files to a planned deployment: first [`Documents`], the YAML with its operations applied and
+//! its variables filled in, and then a [`Deployment`], which adds the releases and the plan.
+
+mod documents;
+mod follow_on_errors;
+mod planning;
+
+pub(crate) use documents::{Documents, Purpose};
+pub(crate) use planning::Deployment;
