@@ -60,10 +60,12 @@ fn matches(expected: &str, output: &str) -> bool {
 
 #[test]
 fn every_example_prints_what_its_page_shows() {
-    let results: Vec<_> = pages().iter().map(|page| run(page)).collect();
+    // `MANUAL_PAGE=ci.md` runs one page.
+    let only = std::env::var("MANUAL_PAGE").unwrap_or_default();
+    let results: Vec<_> = pages().iter().filter(|page| page.ends_with(&only)).map(|page| run(page)).collect();
     let wrong: Vec<&str> = results.iter().flat_map(|(wrong, _)| wrong).map(String::as_str).collect();
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
-    assert!(results.iter().map(|(_, ran)| ran).sum::<usize>() > 20);
+    assert!(results.iter().map(|(_, ran)| ran).sum::<usize>() > if only.is_empty() { 20 } else { 0 });
 }
 
 #[test]
