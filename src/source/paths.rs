@@ -10,7 +10,7 @@ pub(crate) fn simplified(path: &Utf8Path) -> Utf8PathBuf {
             Utf8Component::CurDir => {}
             // After a symlink, `..` leads to the parent of its target.
             Utf8Component::ParentDir if simple.file_name().is_some() && !simple.is_symlink() => {
-                drop(simple.pop())
+                simple.pop();
             }
             part => simple.push(part),
         }
