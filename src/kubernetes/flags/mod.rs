@@ -11,6 +11,7 @@ mod relations;
 mod rules;
 mod syntax;
 mod values;
+mod variables;
 
 use camino::Utf8Path;
 
@@ -18,6 +19,7 @@ use self::effective::{Author, Effective, Setting};
 pub(crate) use self::invocation::{Flag, Invocation};
 use self::program::Program;
 use self::rules::Rules;
+pub(crate) use self::variables::variable_clashes;
 use super::store::Store;
 use crate::diagnostic::{Findings, Result};
 use crate::source::{Files, Origin};
