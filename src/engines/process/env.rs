@@ -1,17 +1,18 @@
-//! The environment: the job's defaults, and the operator's `extra-env`.
+//! A process's environment: the job's defaults, overlaid with the operator's `extra-env`.
 
 use indexmap::IndexMap;
 
 use super::flags::{pairs, problem, scalar};
+use super::model::{Kind, Setting};
+use super::operator::Operator;
 use super::ownership::is_set;
-use super::resolve::Operator;
-use super::{Kind, Setting};
-use crate::diagnostic::{Findings, Result};
-use crate::source::Name;
+use crate::diagnostic::{Findings, Result, Rule};
+use crate::kubernetes::flags::variable_clashes;
+use crate::source::{Name, Origin};
 use crate::yaml::{Fields, Node};
 
 /// Names that dash or bash will not pass on as they were set.
-const THE_SHELLS_OWN: &str = "_ BASHOPTS BASHPID BASH_VERSINFO EPOCHREALTIME EPOCHSECONDS EUID GROUPS HISTCMD \
+const SHELL_VARIABLES: &str = "_ BASHOPTS BASHPID BASH_VERSINFO EPOCHREALTIME EPOCHSECONDS EUID GROUPS HISTCMD \
                               LINENO OPTIND PPID RANDOM SECONDS SHELLOPTS SHLVL SRANDOM UID";
 
 /// The variables that `process.env` describes. The last of a name wins, as in kubeadm, and null
@@ -35,19 +36,18 @@ pub(super) fn env(
         }
     }
     env.retain(|_, variable| variable.kind == Kind::Operator || is_set(variable));
+    let env: Vec<Setting> = env.into_values().collect();
     if let Some(prefix) = fields.text("flag-prefix") {
-        for flag in flags {
-            let Some(twin) = env.get(&format!("{prefix}{}", flag.name.to_uppercase().replace('-', "_")))
-            else {
-                continue;
-            };
-            let message = format!("the program refuses `{}` together with `--{}`", twin.name, flag.name);
-            let clash = problem(message, &twin.origin).note_at("the flag", &flag.origin);
-            findings.push(clash.help("set the flag alone"));
+        for clash in variable_clashes(Rule::Process, &prefix, &names(flags), &names(&env)) {
+            findings.push(clash);
         }
     }
     fields.deny_unknown();
-    Some(env.into_values().collect())
+    Some(env)
+}
+
+fn names(settings: &[Setting]) -> Vec<(&str, &Origin)> {
+    settings.iter().map(|setting| (setting.name.as_str(), &setting.origin)).collect()
 }
 
 fn variable(name: &Name, value: &Node, kind: Kind) -> Result<Setting> {
@@ -57,7 +57,7 @@ fn variable(name: &Name, value: &Node, kind: Kind) -> Result<Setting> {
         return Err(problem("this is not the name of an environment variable", &name.origin)
             .help("use letters, digits and `_`, and do not start with a digit"));
     }
-    if THE_SHELLS_OWN.split(' ').any(|reserved| reserved == name.value) {
+    if SHELL_VARIABLES.split(' ').any(|reserved| reserved == name.value) {
         return Err(problem(format!("the launcher's shell keeps `{name}` for itself"), &name.origin));
     }
     let text = scalar(value, || format!("the value of `{name}`"))?;

@@ -1,16 +1,24 @@
-//! Reads `k8s-args`: names and values in, one argument each out.
+//! Reads `k8s-args`, and the job's own flags in the same forms, into [`Setting`]s.
+//!
+//! A [`Syntax`] says how the program takes a list or a map: as one argument with commas, or by repeating
+//! the flag.
 
-use super::{Kind, Setting};
+use super::model::{Kind, Setting};
 use crate::diagnostic::Rule;
-use crate::diagnostic::{Diagnostic, Findings, Result};
+use crate::diagnostic::{Diagnostic, Findings, Result, Staged};
 use crate::source::Name;
 use crate::yaml::{Fields, Node};
 
 /// The flags of any job's `k8s-args`, in order, and what is wrong with those that are left out.
 pub(crate) fn read_flags(args: &Node) -> (Vec<Setting>, Vec<Diagnostic>) {
-    let findings = Findings::default();
-    let flags = Syntax::default().read(args, "`k8s-args`", Kind::Operator, &findings);
-    (flags, findings.take())
+    let read = Staged::run(|findings| Syntax::default().read(args, "`k8s-args`", Kind::Operator, findings));
+    (read.value, read.diagnostics)
+}
+
+/// The last value that a `k8s-args` gives a flag.
+pub(crate) fn last_flag(args: &Node, name: &str) -> Option<String> {
+    let (flags, _) = read_flags(args);
+    flags.into_iter().rfind(|flag| same_flag(&flag.name, name))?.value
 }
 
 pub(super) fn problem(message: impl Into<String>, origin: &crate::source::Origin) -> Diagnostic {
@@ -72,8 +80,10 @@ impl Syntax {
         let mut flags = Vec::new();
         for (name, value) in pairs(args, what, findings) {
             let Some(name) = findings.ok(flag_name(name)) else { continue };
-            let twin = seen.insert(name.replace('_', "-"), name.origin.clone());
-            if let Some(first) = twin.filter(|_| args.as_map().is_some()) {
+            // A list may repeat a flag on purpose.
+            if args.as_map().is_some()
+                && let Some(first) = seen.insert(name.replace('_', "-"), name.origin.clone())
+            {
                 let twice = problem(format!("{what} has `--{name}` in two spellings"), &name.origin);
                 findings.push(twice.note_at("the other one", &first));
             }

@@ -1,14 +1,24 @@
-//! A native job's process: its flags and environment.
+//! A native job's process: the program, with its flags, environment and volumes.
+//!
+//! A job's spec describes the process as data, and the operator adds to it through properties such as
+//! `k8s-args`. [`read`] combines the two into a [`Process`], from which templates write a launcher, a
+//! unit or a static Pod. Each flag or variable is a [`Setting`] that knows who chose it, and where.
 
+mod certificates;
+mod description;
 mod env;
 mod flags;
 mod model;
+mod operator;
 mod ownership;
 mod render;
 mod resolve;
+mod version;
 mod volumes;
 
-pub(crate) use flags::read_flags;
-pub(crate) use model::{Config, Kind, Process, Setting, Volume};
+pub(crate) use certificates::{Issued, first_address, reissue, valid_for};
+pub(crate) use description::{patch_targets, read};
+pub(crate) use flags::{last_flag, read_flags};
+pub(crate) use model::{Kind, Process, Setting};
 pub(crate) use render::render;
-pub(crate) use resolve::{patch_targets, resolve, resolve_partly};
+pub(crate) use resolve::{resolve, resolve_partly};

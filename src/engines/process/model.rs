@@ -1,4 +1,4 @@
-//! A process as it is started on one instance.
+//! A [`Process`] as it is started on one instance, and the [`Setting`]s, [`Volume`]s and [`Config`] in it.
 
 use crate::kubernetes::Version;
 use crate::source::{Name, Origin};
@@ -13,7 +13,11 @@ pub(crate) struct Process {
     pub subcommand: Vec<String>,
     /// The name of the flag catalogue that describes the program.
     pub catalog: Option<String>,
-    /// The job's `kubernetes-version` property, if it declares one.
+    /// The program's version as it was written, without a leading `v`.
+    pub version: Option<String>,
+    /// Where `version` was written, which may be on the job at the other end of a link.
+    pub version_origin: Origin,
+    /// `version`, if it came from a `kubernetes-version` property.
     pub kubernetes_version: Option<Version>,
     /// In the order of the command line. A flag that is repeated is here once for each time.
     pub flags: Vec<Setting>,
@@ -28,7 +32,7 @@ pub(crate) struct Process {
 pub(crate) struct Setting {
     /// Without a leading `--`.
     pub name: String,
-    /// Nothing for a bare `--flag`.
+    /// `None` for a bare `--flag`.
     pub value: Option<String>,
     pub kind: Kind,
     /// Where the name was written: in the spec, or by the operator if they had any part in it.
@@ -106,6 +110,7 @@ impl Process {
         });
         Node::map([
             ("executable", self.executable.as_str().into()),
+            ("version", self.version.as_deref().into()),
             ("args", Node::list(self.arguments())),
             ("flags", by_name(&self.flags)),
             ("env", by_name(&self.env)),

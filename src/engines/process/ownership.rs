@@ -1,8 +1,12 @@
 //! Combines the job's flags with the operator's.
+//!
+//! The operator may replace one of the job's `defaults`, may add keys to a `merged` flag, and may not set
+//! an `owned` one at all.
 
 use super::flags::{Syntax, pairs, problem, same_flag};
-use super::resolve::{Operator, minor_version};
-use super::{Kind, Setting};
+use super::model::{Kind, Setting};
+use super::operator::Operator;
+use super::version::minor_version;
 use crate::diagnostic::Rule;
 use crate::diagnostic::{Diagnostic, Findings, list};
 use crate::kubernetes::Version;
@@ -60,7 +64,7 @@ fn refusal(message: String, flag: &Setting, owner: &Name) -> Diagnostic {
 
 struct Owned {
     value: Node,
-    /// The last version of Kubernetes that has the flag.
+    /// The last version of the program that has the flag.
     until: Option<Version>,
     instead: Option<Name>,
 }

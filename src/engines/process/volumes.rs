@@ -2,9 +2,9 @@
 
 use indexmap::IndexMap;
 
-use super::Volume;
 use super::flags::problem;
-use super::resolve::Operator;
+use super::model::Volume;
+use super::operator::Operator;
 use crate::diagnostic::{Findings, list};
 use crate::source::{Name, Origin};
 use crate::yaml::{Fields, Node};
