@@ -1,4 +1,4 @@
-//! Reads the jobs of a release tarball into memory. Packages are passed over, and nothing is unpacked.
+//! Reads the [`JobFiles`] of a release tarball into memory, from a file or a download. Packages are passed over.
 
 use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
@@ -9,11 +9,9 @@ use camino::Utf8Path;
 use flate2::bufread::GzDecoder;
 
 use super::contents::{Unpacked, confined};
-use crate::diagnostic::Rule;
-use crate::diagnostic::{Diagnostic, Result};
-use crate::source::limits;
-use crate::source::{Files, Role, Source, read_to_limit};
-use crate::yaml::{self, Node};
+use super::manifest::ReleaseManifest;
+use crate::diagnostic::{Diagnostic, Result, Rule};
+use crate::source::{Files, limits, read_to_limit};
 
 /// Packages may have any size, but gzip gives real ones nothing like this ratio, and a bomb would
 /// otherwise take minutes. A tarball may always expand to the floor.
@@ -23,17 +21,29 @@ const EXPANSION_FLOOR: u64 = 1 << 30;
 const HEADER_BYTES: u64 = 2048;
 const SPARE_BYTES: u64 = 16 << 20;
 const NAME_BYTES: usize = 1024;
+/// The size assumed for a download whose server does not announce one.
+const UNKNOWN_SIZE: u64 = 1 << 30;
 
-/// The release's files and its `release.MF`.
-pub(super) fn read(files: &Files, path: &Utf8Path) -> Result<(Unpacked, Node)> {
+/// All that jobsmith needs of a release.
+pub(crate) struct JobFiles {
+    pub manifest: ReleaseManifest,
+    /// By their paths in a release directory, such as `jobs/web/spec`. `release.MF` is one of them.
+    pub files: BTreeMap<String, Arc<[u8]>>,
+}
+
+pub(super) fn read(files: &Files, path: &Utf8Path) -> Result<(Unpacked, Arc<ReleaseManifest>)> {
+    let stream = BufReader::with_capacity(1 << 16, files.open(path)?);
+    let jobs = read_tarball(path.as_str(), stream, Some(files.metadata(path)?.size))?;
+    Ok((Arc::new(jobs.files), Arc::new(jobs.manifest)))
+}
+
+/// Reads only as far as it must. `path` is how messages name the tarball.
+pub(crate) fn read_tarball(path: &str, stream: impl BufRead, size: Option<u64>) -> Result<JobFiles> {
     let mut reader = Reader { path, files: BTreeMap::new(), entries: 0, bytes: 0 };
-    let file = files.open(path)?;
-    let size = files.metadata(path)?.size;
-    let allowed = size.saturating_mul(MOST_COMPRESSION).max(EXPANSION_FLOOR);
+    let allowed = size.unwrap_or(UNKNOWN_SIZE).saturating_mul(MOST_COMPRESSION).max(EXPANSION_FLOOR);
     let (credit, job_credit) = (Cell::new(SPARE_BYTES), Cell::new(SPARE_BYTES));
-    let mut archive =
-        open(BufReader::with_capacity(1 << 16, file), &credit).map_err(|error| reader.broken(&error))?;
-    let (mut manifest, mut seen, mut passed) = (None::<Node>, BTreeSet::new(), 0_u64);
+    let mut archive = open(stream, &credit).map_err(|error| reader.broken(&error))?;
+    let (mut manifest, mut seen, mut passed) = (None, BTreeSet::new(), 0_u64);
     let mut awaited = BTreeSet::new();
     for entry in archive.entries().map_err(|error| reader.broken(&error))? {
         let mut entry = entry.map_err(|error| reader.broken(&error))?;
@@ -45,11 +55,10 @@ pub(super) fn read(files: &Files, path: &Utf8Path) -> Result<(Unpacked, Node)> {
         let Some(name) = reader.admit(&entry, &credit)? else { continue };
         if name == "release.MF" {
             let bytes = reader.take(&name, &mut entry)?;
-            let document = yaml::parse(&Source::decode(&format!("{path}/{name}"), Role::Spec, &bytes)?)?;
-            let listed = document.get("jobs").map_or(&[][..], Node::items);
-            let listed = listed.iter().filter_map(|job| job.get("name")?.text());
-            awaited = listed.filter(|job| !seen.contains(*job)).map(str::to_owned).collect();
-            manifest = Some(document);
+            let parsed = ReleaseManifest::parse(&format!("{path}/{name}"), &bytes)?;
+            awaited = parsed.jobs.keys().filter(|job| !seen.contains(*job)).cloned().collect();
+            manifest = Some(parsed);
+            reader.files.insert(name, bytes);
         } else if let Some(job) = job_name(&name) {
             reader.job(job, &mut entry, &job_credit)?;
             awaited.remove(job);
@@ -65,7 +74,7 @@ pub(super) fn read(files: &Files, path: &Utf8Path) -> Result<(Unpacked, Node)> {
     let manifest = manifest.ok_or_else(|| reader.broken(&"it has no release.MF"))?;
     match awaited.first() {
         Some(job) => Err(reader.broken(&format!("it lacks jobs/{job}.tgz, which its release.MF lists"))),
-        None => Ok((Arc::new(reader.files), manifest)),
+        None => Ok(JobFiles { manifest, files: reader.files }),
     }
 }
 
@@ -107,7 +116,7 @@ impl Read for Metered<'_> {
 }
 
 struct Reader<'a> {
-    path: &'a Utf8Path,
+    path: &'a str,
     files: BTreeMap<String, Arc<[u8]>>,
     entries: usize,
     bytes: u64,

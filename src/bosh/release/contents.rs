@@ -6,8 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use camino::{Utf8Path, Utf8PathBuf};
 
-use crate::diagnostic::Rule;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Result, Rule};
 use crate::source::{Files, Role, Source, limits};
 
 /// The files that were read from a tarball.
@@ -110,6 +109,23 @@ impl Contents {
         })
     }
 
+    /// The paths of the files below a directory, from there. Names that start with a dot are left out.
+    pub(crate) fn files_below(&self, directory: &str) -> Result<Vec<String>> {
+        let mut paths = Vec::new();
+        for (name, is_directory) in self.list(directory)? {
+            if name.starts_with('.') {
+                continue;
+            }
+            if is_directory && directory.matches('/').count() < limits::DEPTH {
+                let below = self.files_below(&format!("{directory}/{name}"))?;
+                paths.extend(below.iter().map(|rest| format!("{name}/{rest}")));
+            } else {
+                paths.push(name);
+            }
+        }
+        Ok(paths)
+    }
+
     fn path_of(&self, file: &str) -> Utf8PathBuf {
         if self.path == "." { file.into() } else { self.path.join(file) }
     }
@@ -129,8 +145,8 @@ impl Contents {
     }
 }
 
-/// `path` without `.` and doubled slashes; nothing if it is empty or absolute or has `..`.
-pub(super) fn confined(path: &str) -> Option<String> {
+/// `path` without `.` and doubled slashes. Returns `None` if it is empty or absolute, or has `..`.
+pub(crate) fn confined(path: &str) -> Option<String> {
     let parts: Vec<&str> = path.split('/').filter(|part| !["", "."].contains(part)).collect();
     (!parts.is_empty() && !path.starts_with('/') && !parts.contains(&"..") && !path.contains('\0'))
         .then(|| parts.join("/"))

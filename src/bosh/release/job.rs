@@ -1,4 +1,4 @@
-//! One job of a release.
+//! One [`Job`] of a release: the properties and links that its spec declares, and its [`Template`]s.
 
 use std::sync::Arc;
 
@@ -9,6 +9,10 @@ use crate::yaml::Node;
 
 pub struct Job {
     pub name: Name,
+    /// The spec as it is written.
+    pub spec: Node,
+    /// The packages that its spec lists.
+    pub packages: Vec<Name>,
     /// In the spec's order.
     pub properties: Vec<Property>,
     /// The position of each property, by name.
@@ -38,6 +42,8 @@ pub struct Property {
     pub name: Name,
     pub description: Option<String>,
     pub default: Option<Node>,
+    /// Its `type`, such as `certificate`. A director ignores it.
+    pub kind: Option<Name>,
 }
 
 #[derive(Clone)]

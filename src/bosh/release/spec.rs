@@ -3,14 +3,13 @@
 use std::sync::Arc;
 
 use super::contents::{Contents, confined};
-use super::job::Macros;
-use super::{Consumed, Engine, Job, Property, Provided, Template, report_duplicates};
-use crate::diagnostic::Rule;
-use crate::diagnostic::{Diagnostic, Findings, Result};
+use super::job::{Consumed, Engine, Job, Macros, Property, Provided, Template};
+use super::names::report_duplicates;
+use crate::diagnostic::{Diagnostic, Findings, Result, Rule};
 use crate::source::{Name, Role, Source};
 use crate::yaml::{self, Fields, Node};
 
-/// Nothing, and errors, if the job cannot be used.
+/// Returns `None`, and reports why, if the job cannot be used.
 pub(super) fn read(
     contents: &Contents,
     name: &str,
@@ -56,6 +55,8 @@ pub(super) fn read(
     report_duplicates("consumed link", consumes.iter().map(|link| &link.name), findings);
     Some(Job {
         name: declared,
+        spec: document.clone(),
+        packages: document.get("packages").map_or(&[][..], Node::items).iter().map(Node::to_name).collect(),
         positions: properties.iter().map(|property| property.name.value.clone()).zip(0..).collect(),
         properties,
         provides,
@@ -72,6 +73,7 @@ fn property((name, definition): (&Node, &Node)) -> Property {
         name: name.to_name(),
         description: definition.get("description").and_then(Node::text).map(str::to_owned),
         default: definition.get("default").filter(|default| !default.is_null()).map(with_string_keys),
+        kind: definition.get("type").filter(|kind| kind.as_str().is_some()).map(Node::to_name),
     }
 }
 
@@ -126,12 +128,11 @@ fn template(contents: &Contents, job: &str, source: &Node, destination: &Node) -
 }
 
 fn load(shown: String, name: String, destination: String, bytes: Arc<[u8]>, jinja: bool) -> Result<Template> {
-    let (engine, source) = match jinja {
-        true => (Engine::Jinja, Source::decode(&shown, Role::Template, &bytes)?),
-        false => {
-            let engine = if has_erb_tag(&bytes) { Engine::Erb } else { Engine::Verbatim };
-            (engine, Source::new(shown, Role::Template, String::from_utf8_lossy(&bytes)))
-        }
+    let (engine, source) = if jinja {
+        (Engine::Jinja, Source::decode(&shown, Role::Template, &bytes)?)
+    } else {
+        let engine = if has_erb_tag(&bytes) { Engine::Erb } else { Engine::Verbatim };
+        (engine, Source::new(shown, Role::Template, String::from_utf8_lossy(&bytes)))
     };
     Ok(Template { name, destination, engine, bytes, source })
 }

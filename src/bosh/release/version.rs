@@ -2,7 +2,7 @@
 
 /// Whether a release's version is one that the manifest asks for. `latest` and `create` take any,
 /// and `3.latest` any that begins with `3.`.
-pub(super) fn satisfies(actual: &str, asked: &str) -> bool {
+pub(crate) fn satisfies(actual: &str, asked: &str) -> bool {
     match asked.strip_suffix(".latest") {
         Some(prefix) => {
             actual.strip_prefix(prefix).is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
@@ -11,8 +11,13 @@ pub(super) fn satisfies(actual: &str, asked: &str) -> bool {
     }
 }
 
+/// Whether `asked` names one version.
+pub(crate) fn is_exact(asked: &str) -> bool {
+    !["latest", "create"].contains(&asked) && !asked.ends_with(".latest")
+}
+
 /// Sorts by the numbers, with a pre-release before its release and a dev release after it.
-pub(super) fn order(version: &str) -> impl Ord {
+pub(crate) fn order(version: &str) -> impl Ord + use<> {
     let numbers = |text: &str| text.split('.').map(|part| part.parse::<u64>().ok()).collect::<Vec<_>>();
     let (version, dev) = version.split_once('+').unwrap_or((version, ""));
     let (release, pre) = version.split_once('-').unwrap_or((version, ""));
