@@ -9,6 +9,7 @@ use super::format::{self, Format};
 use super::value::unspelled;
 use super::{ini, to_node, to_value};
 use crate::diagnostic::Result;
+use crate::engines::process;
 use crate::yaml::{self, Node};
 
 pub(super) fn register(environment: &mut Environment) {
@@ -51,11 +52,24 @@ pub(super) fn register(environment: &mut Environment) {
         false => address.to_owned(),
     });
     environment.add_filter("alternative_names", crate::bosh::vars::alternative_names);
+    environment.add_filter("flag", |state: &State, args: &Value, name: &str| {
+        Ok::<_, Error>(process::last_flag(&to_node(state, args)?, name))
+    });
+    environment.add_filter("valid_for", process::valid_for);
+    environment.add_filter("first_address", process::first_address);
+    environment.add_filter("reissue", reissue);
     environment.add_filter("number", |value: &Value| match unspelled(value) {
         number if number.is_number() => Ok(number),
         other => Err(invalid(format!("a value of type {} is not a number", other.kind()))),
     });
     environment.add_function("fail", |message: String| Err::<Value, _>(invalid(message)));
+}
+
+fn reissue(model: &str, name: &str, organization: &str, ca: &str, ca_key: &str) -> Result<Value, Error> {
+    let issued = process::reissue(model, name, organization, ca, ca_key).map_err(invalid)?;
+    Ok(Value::from(issued.map(|process::Issued { certificate, private_key }| {
+        Value::from_pairs([("certificate", certificate), ("private_key", private_key)])
+    })))
 }
 
 /// Text in one of these languages. In any other it is a string like the rest, and is quoted.

@@ -8,7 +8,9 @@ mod format;
 mod ini;
 mod position;
 mod quote;
+mod resolve;
 mod script;
+mod tasks;
 mod value;
 
 use std::sync::Arc;
@@ -19,7 +21,9 @@ use minijinja::{Environment, State, UndefinedBehavior, Value};
 pub(crate) use context::Scope;
 use context::Shared;
 use format::Format;
+pub(crate) use resolve::{resolve, resolve_partly};
 use script::Script;
+pub(crate) use tasks::render;
 pub(crate) use value::{to_node, to_value};
 
 use crate::bosh::plan::{Instance, PlannedJob};
