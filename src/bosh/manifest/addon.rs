@@ -1,10 +1,11 @@
-//! Addons, in a manifest or a runtime config.
+//! Addons, in a manifest or a runtime config, and the filters that choose their instance groups.
 
 use foldhash::HashMap;
 
-use super::{InstanceGroup, JobEntry, Manifest, ReleaseRef};
-use crate::diagnostic::Rule;
-use crate::diagnostic::{Diagnostic, Findings};
+use super::group::InstanceGroup;
+use super::job::{JobEntry, ReleaseRef};
+use super::stemcell::Stemcell;
+use crate::diagnostic::{Diagnostic, Findings, Rule};
 use crate::source::Name;
 use crate::yaml::{Fields, Node};
 
@@ -32,6 +33,15 @@ pub(crate) struct Addon {
     pub properties: Node,
     include: Filter,
     exclude: Filter,
+}
+
+/// An instance group as an addon's filters see it.
+pub(crate) struct AddonTarget<'a> {
+    pub deployment: &'a str,
+    pub group: &'a InstanceGroup,
+    pub stemcell: Option<&'a Stemcell>,
+    /// The group's jobs so far by name, with those of earlier addons.
+    pub jobs: &'a HashMap<&'a str, &'a JobEntry>,
 }
 
 /// Each criterion is a list of alternatives, and an empty one does not count.
@@ -72,15 +82,8 @@ impl Addon {
         parent.list("addons").iter().filter_map(read).collect()
     }
 
-    /// `jobs` are the group's so far, with those of earlier addons.
-    pub(crate) fn applies(
-        &self,
-        manifest: &Manifest,
-        group: &InstanceGroup,
-        jobs: &HashMap<&str, &JobEntry>,
-    ) -> bool {
-        self.include.matches(manifest, group, jobs).unwrap_or(true)
-            && !self.exclude.matches(manifest, group, jobs).unwrap_or(false)
+    pub(crate) fn applies(&self, target: &AddonTarget) -> bool {
+        self.include.matches(target).unwrap_or(true) && !self.exclude.matches(target).unwrap_or(false)
     }
 }
 
@@ -89,6 +92,7 @@ impl Filter {
         let fields = Fields::of(node, "an addon's filter", findings)?;
         let each =
             |key, what| fields.list(key).iter().filter_map(move |item| Fields::of(item, what, findings));
+        let teams = fields.texts("teams");
         let filter = Self {
             stemcells: each("stemcell", "a filter's stemcell")
                 .filter_map(|stemcell| stemcell.required_text("os"))
@@ -101,9 +105,9 @@ impl Filter {
             azs: fields.texts("azs"),
             lifecycles: Vec::from_iter(fields.text("lifecycle").filter(|lifecycle| !lifecycle.is_empty())),
             deployments: fields.texts("deployments"),
-            teams: fields.texts("teams").into_iter().filter(|_| runtime).collect(),
+            teams: if runtime { teams } else { Vec::new() },
         };
-        if let Some(deployment) = filter.deployments.first().filter(|_| !runtime) {
+        if !runtime && let Some(deployment) = filter.deployments.first() {
             findings.push(
                 Diagnostic::new(Rule::Manifest, "only a runtime config's addon can filter by `deployments`")
                     .at(&deployment.origin),
@@ -113,18 +117,12 @@ impl Filter {
         Some(filter)
     }
 
-    /// Nothing if the filter is empty.
-    fn matches(
-        &self,
-        manifest: &Manifest,
-        group: &InstanceGroup,
-        jobs: &HashMap<&str, &JobEntry>,
-    ) -> Option<bool> {
+    /// Returns `None` if the filter is empty.
+    fn matches(&self, target: &AddonTarget) -> Option<bool> {
         fn any<T>(alternatives: &[T], holds: impl Fn(&T) -> bool) -> Option<bool> {
             (!alternatives.is_empty()).then(|| alternatives.iter().any(holds))
         }
-        let stemcell =
-            manifest.stemcells.iter().find(|stemcell| group.stemcell.as_deref() == Some(&*stemcell.alias));
+        let AddonTarget { deployment, group, stemcell, jobs } = *target;
         let criteria = [
             any(&self.stemcells, |os| stemcell.is_some_and(|stemcell| stemcell.has_os(os))),
             any(&self.jobs, |(name, release)| {
@@ -134,7 +132,7 @@ impl Filter {
             any(&self.networks, |name| group.networks.iter().any(|network| *network.name == **name)),
             any(&self.azs, |name| group.azs.iter().any(|az| **az == **name)),
             any(&self.lifecycles, |lifecycle| **lifecycle == if group.errand { "errand" } else { "service" }),
-            any(&self.deployments, |name| **name == *manifest.name),
+            any(&self.deployments, |name| **name == deployment),
             // Teams come from whoever deploys, and here nobody does.
             any(&self.teams, |_| false),
         ];

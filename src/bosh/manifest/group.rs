@@ -1,13 +1,16 @@
-//! An instance group.
+//! An instance group of a manifest, and the networks that it is on.
 
-use super::deployment::check_update;
-use super::{IpRange, JobEntry, report_duplicates};
-use crate::bosh::release::check_directory_name;
-use crate::diagnostic::Rule;
-use crate::diagnostic::{Diagnostic, Findings};
+use super::ip::IpRange;
+use super::job::JobEntry;
+use crate::bosh::release::{check_directory_name, report_duplicates};
+use crate::diagnostic::{Diagnostic, Findings, Rule, Subject};
 use crate::source::{Located, Name};
 use crate::yaml::{Fields, Node};
 
+/// What a network can be the default for, sorted.
+const ROLES: [&str; 3] = ["addressable", "dns", "gateway"];
+
+#[derive(Default)]
 pub(crate) struct InstanceGroup {
     pub name: Name,
     pub instances: Located<usize>,
@@ -21,6 +24,20 @@ pub(crate) struct InstanceGroup {
     pub disk: Disk,
     /// Null if there are none.
     pub properties: Node,
+    pub migrated_from: Vec<MigratedFrom>,
+    /// Whether its own `update` asks for `create-swap-delete`; `None` if it does not say.
+    pub swaps_vms: Option<bool>,
+    /// Whether it stands for the jobs that `bosh create-env` runs on the operator's machine.
+    pub is_cloud_provider: bool,
+    /// The group as it is written.
+    pub node: Node,
+}
+
+/// A former group whose instances this one takes over.
+pub(crate) struct MigratedFrom {
+    pub name: Name,
+    /// The zone of its instances, if they have none yet.
+    pub az: Option<Name>,
 }
 
 pub(crate) enum Disk {
@@ -28,6 +45,12 @@ pub(crate) enum Disk {
     Type(Name),
     /// The name and type of each of `persistent_disks`.
     Named(Vec<(Name, Name)>),
+}
+
+impl Default for Disk {
+    fn default() -> Self {
+        Self::Megabytes(0)
+    }
 }
 
 pub(crate) struct NetworkUse {
@@ -49,8 +72,8 @@ impl InstanceGroup {
         findings.ok(check_directory_name("an instance group", &name))?;
         fields.require("jobs");
         let lifecycle = fields.text("lifecycle");
-        if let Some(wrong) =
-            lifecycle.as_ref().filter(|lifecycle| !["service", "errand"].contains(&lifecycle.as_str()))
+        if let Some(wrong) = &lifecycle
+            && !["service", "errand"].contains(&wrong.as_str())
         {
             findings.push(
                 Diagnostic::new(Rule::Manifest, "`lifecycle` must be `service` or `errand`")
@@ -65,26 +88,31 @@ impl InstanceGroup {
             errand: lifecycle.is_some_and(|lifecycle| lifecycle.value == "errand"),
             azs: fields.texts("azs"),
             jobs: fields.list("jobs").iter().filter_map(|job| JobEntry::read(job, false, findings)).collect(),
-            networks: networks(&fields, &name, findings),
+            networks: read_networks(&fields, &name, findings),
             stemcell: fields.text("stemcell"),
             vm_type: fields.text("vm_type"),
             vm_extensions: fields.texts("vm_extensions"),
             disk: disk(&fields, &name, findings),
             properties: fields.map("properties").cloned().unwrap_or_default(),
+            migrated_from: migrated_from(&fields),
+            swaps_vms: read_swaps_vms(&fields, findings),
+            is_cloud_provider: false,
+            node: node.clone(),
             name,
         };
-        fields.any("update").into_iter().for_each(|update| check_update(update, findings));
-        fields.allow(&["env", "migrated_from", "tags", "state", "instance_states", "persistent_disk_pool"]);
+
+        fields.allow(&["env", "tags", "state", "instance_states", "persistent_disk_pool"]);
         // Rendering needs neither a stemcell nor a VM, but a director does.
         let (resources, pool) = (fields.any("vm_resources"), fields.any("resource_pool"));
         let lacking = [
             ("`stemcell`", group.stemcell.is_none()),
             ("`vm_type` or `vm_resources`", group.vm_type.is_none() && resources.is_none()),
         ];
-        for (key, _) in lacking.iter().filter(|(_, lacks)| *lacks && pool.is_none()) {
-            findings.advise(
-                Diagnostic::new(Rule::MissingKey, format!("{what} needs {key}")).at(&group.name.origin),
-            );
+        for (key, is_lacking) in lacking {
+            if is_lacking && pool.is_none() {
+                let error = Diagnostic::new(Rule::MissingKey, format!("{what} needs {key}"));
+                findings.advise(error.at(&group.name.origin).about(Subject::Name(key.into())));
+            }
         }
         if let (Some(vm_type), Some(_)) = (&group.vm_type, resources) {
             findings.push(
@@ -96,11 +124,29 @@ impl InstanceGroup {
         Some(group)
     }
 
-    /// The network that the group's address is on.
-    pub(crate) fn default_network(&self) -> Option<&NetworkUse> {
-        let claiming = |role| self.networks.iter().find(|network| network.default.contains(&role));
-        claiming("addressable").or_else(|| claiming("gateway")).or(self.networks.first())
+    /// The position of the network that the group's address is on.
+    pub(crate) fn default_network(&self) -> Option<usize> {
+        let claiming = |role| self.networks.iter().position(|network| network.default.contains(&role));
+        claiming("addressable").or_else(|| claiming("gateway")).or((!self.networks.is_empty()).then_some(0))
     }
+}
+
+/// Reads the `update` of a manifest or a group, and returns whether its `vm_strategy` is `create-swap-delete`.
+pub(super) fn read_swaps_vms(parent: &Fields, findings: &Findings) -> Option<bool> {
+    let fields = Fields::of(parent.any("update")?, "`update`", findings)?;
+    let strategy = fields.any("vm_strategy");
+    fields.allow(&["canaries", "max_in_flight", "canary_watch_time", "update_watch_time", "serial"]);
+    fields.allow(&["initial_deploy_az_update_strategy"]);
+    fields.advise_unknown();
+    Some(strategy?.as_str() == Some("create-swap-delete"))
+}
+
+/// Rendering goes on past an entry of the wrong shape, which `lint` reports.
+fn migrated_from(fields: &Fields) -> Vec<MigratedFrom> {
+    let name = |entry: &Node, key| entry.get(key).filter(|node| node.text().is_some()).map(Node::to_name);
+    let entries = fields.any("migrated_from").map_or(&[][..], Node::items);
+    let read = |entry| Some(MigratedFrom { name: name(entry, "name")?, az: name(entry, "az") });
+    entries.iter().filter_map(read).collect()
 }
 
 fn disk(fields: &Fields, group: &Name, findings: &Findings) -> Disk {
@@ -130,7 +176,7 @@ fn disk(fields: &Fields, group: &Name, findings: &Findings) -> Disk {
     disk
 }
 
-fn networks(fields: &Fields, group: &Name, findings: &Findings) -> Vec<NetworkUse> {
+pub(super) fn read_networks(fields: &Fields, group: &Name, findings: &Findings) -> Vec<NetworkUse> {
     let error = |message: String| findings.push(Diagnostic::new(Rule::Network, message).at(&group.origin));
     let listed = fields.list("networks");
     if listed.is_empty() {
@@ -142,7 +188,7 @@ fn networks(fields: &Fields, group: &Name, findings: &Findings) -> Vec<NetworkUs
         only.default.retain(|role| *role == "addressable");
         only.default.extend(["dns", "gateway"]);
     }
-    for role in ["addressable", "dns", "gateway"] {
+    for role in ROLES {
         match networks.iter().filter(|network| network.default.contains(&role)).count() {
             0 if role != "addressable" && networks.len() > 1 => {
                 error(format!(
@@ -159,7 +205,6 @@ fn networks(fields: &Fields, group: &Name, findings: &Findings) -> Vec<NetworkUs
 }
 
 fn network(node: &Node, findings: &Findings) -> Option<NetworkUse> {
-    const ROLES: [&str; 3] = ["addressable", "dns", "gateway"];
     let fields = Fields::of(node, "an instance group's network", findings)?;
     let claimed = fields.texts("default");
     for wrong in claimed.iter().filter(|role| !ROLES.contains(&role.as_str())) {

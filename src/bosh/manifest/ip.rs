@@ -5,10 +5,18 @@ use std::net::IpAddr;
 
 use ipnet::IpNet;
 
-use crate::diagnostic::Rule;
-use crate::diagnostic::{Diagnostic, Findings, Result};
+use crate::diagnostic::{Diagnostic, Findings, Result, Rule};
 use crate::source::Located;
 use crate::yaml::Node;
+
+/// A block as `10.0.0.0/24`, or with its netmask as `10.0.0.0/255.255.255.0`.
+pub(crate) fn parse_cidr(text: &str) -> Option<IpNet> {
+    let (address, mask) = text.trim().split_once('/')?;
+    match mask.parse() {
+        Ok(netmask) => IpNet::with_netmask(address.parse().ok()?, netmask).ok(),
+        Err(_) => IpNet::new(address.parse().ok()?, mask.parse().ok()?).ok(),
+    }
+}
 
 /// From `first` to `last`, both included and of one family.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -32,9 +40,7 @@ impl IpRange {
                 .ok()
                 .zip(last.trim().parse().ok())
                 .map(|(first, last)| Self { first, last }),
-            None => {
-                text.parse().map(Self::single).ok().or_else(|| text.parse::<IpNet>().ok().map(Self::from))
-            }
+            None => text.parse().map(Self::single).ok().or_else(|| parse_cidr(text).map(Self::from)),
         };
         range
             .filter(|range| range.first <= range.last && range.first.is_ipv4() == range.last.is_ipv4())
@@ -108,7 +114,9 @@ impl IpSet {
 
 impl Extend<IpRange> for IpSet {
     fn extend<T: IntoIterator<Item = IpRange>>(&mut self, ranges: T) {
-        ranges.into_iter().for_each(|range| self.insert(range));
+        for range in ranges {
+            self.insert(range);
+        }
     }
 }
 

@@ -1,12 +1,17 @@
-//! A job as an instance group or an addon lists it.
+//! A job as an instance group or an addon lists it, and a release as `releases` does.
 
-use crate::bosh::release::Provided;
-use crate::diagnostic::Rule;
-use crate::diagnostic::{Diagnostic, Findings};
+use crate::bosh::release::{Provided, report_duplicates};
+use crate::diagnostic::{Diagnostic, Findings, Rule};
 use crate::source::Name;
 use crate::yaml::{Fields, Node};
 
 #[derive(Clone)]
+pub(crate) struct ReleaseRef {
+    pub name: Name,
+    pub version: Option<Name>,
+}
+
+#[derive(Clone, Default)]
 pub(crate) struct JobEntry {
     pub name: Name,
     pub release: Name,
@@ -15,6 +20,8 @@ pub(crate) struct JobEntry {
     pub provides: Vec<(Name, Provide)>,
     pub consumes: Vec<(Name, Consume)>,
     pub custom_providers: Vec<Provided>,
+    /// The entry as it is written.
+    pub node: Node,
 }
 
 #[derive(Clone)]
@@ -43,11 +50,26 @@ pub(crate) enum Consume {
     Invalid,
 }
 
+impl ReleaseRef {
+    pub(super) fn read_all(parent: &Fields, findings: &Findings) -> Vec<Self> {
+        let read = |node| {
+            let fields = Fields::of(node, "a release", findings)?;
+            let (name, version) = (fields.required_text("name"), fields.text("version"));
+            fields.allow(&["url", "sha1", "stemcell", "exported_from"]);
+            fields.advise_unknown();
+            Some(Self { name: name?, version })
+        };
+        let releases: Vec<Self> = parent.list("releases").iter().filter_map(read).collect();
+        report_duplicates("release", releases.iter().map(|release| &release.name), findings);
+        releases
+    }
+}
+
 impl JobEntry {
     pub(super) fn read(node: &Node, in_addon: bool, findings: &Findings) -> Option<Self> {
         let fields = Fields::of(node, "a job", findings)?;
         let (name, release) = (fields.required_text("name"), fields.required_text("release"));
-        if let Some(null) = fields.raw("properties").filter(|properties| properties.is_null() && !in_addon) {
+        if !in_addon && let Some(null) = fields.raw("properties").filter(|properties| properties.is_null()) {
             findings.push(
                 null.mismatch("`properties` of a job", "a map")
                     .help("write `properties: {}`, or leave the key out"),
@@ -56,10 +78,11 @@ impl JobEntry {
         let links = |key| {
             fields.map(key).into_iter().flat_map(Node::entries).map(|(name, how)| (name.to_name(), how))
         };
-        let custom = fields
+        let custom: Vec<_> = fields
             .list("custom_provider_definitions")
             .iter()
-            .filter_map(|node| Provided::read(node, findings));
+            .filter_map(|node| Provided::read(node, findings))
+            .collect();
         let job = Self {
             properties: fields.map("properties").cloned(),
             provides: links("provides")
@@ -69,7 +92,8 @@ impl JobEntry {
                 .map(|(name, how)| (name.clone(), consume(&name, how, findings).unwrap_or(Consume::Invalid)))
                 .collect(),
             // The director drops them from an addon's job.
-            custom_providers: custom.filter(|_| !in_addon).collect(),
+            custom_providers: if in_addon { Vec::new() } else { custom },
+            node: node.clone(),
             name: name?,
             release: release?,
         };

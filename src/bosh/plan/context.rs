@@ -5,25 +5,26 @@ use std::sync::Arc;
 
 use super::addresses::Networks;
 use super::dns::{self, Form, GroupAddress, Ids};
-use super::placement::Placed;
-use super::roster::Member;
-use super::{Instance, providers::Provider};
+use super::group_jobs::GroupJob;
+use super::model::Instance;
+use super::placement::Placement;
+use super::providers::Provider;
 use crate::bosh::manifest::{InstanceGroup, JobEntry, Manifest, NetworkKind, NetworkUse};
 use crate::yaml::{Map, Node};
 
 /// One deployment, with its instances placed.
-pub(super) struct Site<'a> {
+pub(super) struct PlacedDeployment<'a> {
     pub manifest: &'a Manifest,
-    pub members: Vec<Member<'a>>,
+    pub jobs: Vec<GroupJob>,
     pub providers: Vec<Provider>,
     /// For each group, its instances in plan order.
-    pub placed: Vec<Vec<Placed>>,
+    pub placed: Vec<Vec<Placement>>,
 }
 
-impl Site<'_> {
+impl PlacedDeployment<'_> {
     /// A job whose spec could not be had, and which may therefore provide any link.
-    pub(crate) fn unknown_job(&self) -> Option<&JobEntry> {
-        self.members.iter().find(|member| member.spec.is_none()).map(|member| member.entry)
+    pub(super) fn unknown_job(&self) -> Option<&JobEntry> {
+        self.jobs.iter().find(|job| job.spec.is_none()).map(|job| &job.entry)
     }
 }
 
@@ -35,7 +36,7 @@ pub(super) struct Naming<'a> {
 
 impl Naming<'_> {
     /// `link` is the link's group name, if the address is for a link.
-    pub(crate) fn group_address(
+    pub(super) fn group_address(
         &self,
         manifest: &Manifest,
         group: &str,
@@ -49,7 +50,7 @@ impl Naming<'_> {
                 labels: [group, network, &manifest.name].map(dns::label).join("."),
             });
         }
-        let link = link.filter(|_| manifest.features.link_dns_names == Some(true));
+        let link = if manifest.features.link_dns_names == Some(true) { link } else { None };
         let group = ids
             .groups
             .get(&dns::group_key(&manifest.name, link.is_some(), link.unwrap_or(group)))
@@ -58,29 +59,31 @@ impl Naming<'_> {
     }
 
     /// An instance's address on the group's network at `position`. A dynamic network always gives a name.
-    pub(crate) fn address(
+    pub(super) fn address(
         &self,
         names: &GroupAddress,
         group: &InstanceGroup,
         position: usize,
-        instance: &Placed,
+        instance: &Placement,
         use_dns: bool,
     ) -> Node {
         let Some(used) = group.networks.get(position) else { return Node::default() };
-        match use_dns || self.networks.get(&used.name).kind == NetworkKind::Dynamic {
-            true => names.of_instance(&instance.id).into(),
-            false => instance.ips[position].map(|ip| ip.to_string()).into(),
+        if use_dns || self.networks.get(&used.name).kind == NetworkKind::Dynamic {
+            names.of_instance(&instance.id).into()
+        } else {
+            instance.ips[position].map(|ip| ip.to_string()).into()
         }
     }
 
-    pub(crate) fn instances(
+    /// The instances of a group, by index.
+    pub(super) fn instances(
         &self,
         manifest: &Manifest,
         group: &InstanceGroup,
-        placed: &[Placed],
+        placed: &[Placement],
     ) -> Vec<Instance> {
-        let default = group.default_network().map_or("", |used| used.name.as_str());
-        let position = group.networks.iter().position(|used| *used.name == default).unwrap_or(0);
+        let position = group.default_network().unwrap_or(0);
+        let default = group.networks.get(position).map_or("", |used| used.name.as_str());
         let names = self.group_address(manifest, &group.name, default, None);
         let mut order: Vec<_> = group.networks.iter().enumerate().collect();
         order.sort_by_key(|(_, used)| self.networks.get(&used.name).kind == NetworkKind::Vip);
@@ -90,7 +93,7 @@ impl Naming<'_> {
         let labels =
             |used: &NetworkUse| [&group.name, &used.name, &manifest.name].map(|name| dns::label(name));
         let labels: Vec<_> = group.networks.iter().map(|used| labels(used).join(".")).collect();
-        let instance = |placed: &Placed| {
+        let instance = |placed: &Placement| {
             let ip = sources.iter().flatten().find_map(|&position| *placed.ips.get(position)?);
             let settings = |&(position, used): &(usize, &NetworkUse)| {
                 let record = format!("{}.{}.{}", placed.index, labels[position], dns::DOMAIN);
@@ -117,7 +120,14 @@ impl Naming<'_> {
                 ),
                 ("ip", ip.map(|ip| ip.to_string()).into()),
             ]);
-            Instance { index: placed.index, id: placed.id.clone(), context }
+            Instance {
+                index: placed.index,
+                id: placed.id.clone(),
+                context,
+                ips: placed.ips.clone(),
+                vm: placed.vm.clone(),
+                existing: placed.existing.clone(),
+            }
         };
         let mut instances: Vec<Instance> = placed.iter().map(instance).collect();
         instances.sort_by_key(|instance| instance.index);
@@ -132,27 +142,24 @@ impl Naming<'_> {
         record: String,
     ) -> Node {
         let network = self.networks.get(&used.name);
-        let holding = ip.and_then(|ip| network.subnet_of(ip));
-        let subnet = holding.or_else(|| network.subnets.iter().find(|subnet| subnet.serves(az)));
+        let subnet = network.subnet_for(ip, az);
         let text = |ip: IpAddr| Node::from(ip.to_string());
         // The agent reports these once the VM exists; until then the director says this.
         let unknown = || (network.kind == NetworkKind::Dynamic).then(|| Node::from("127.0.0.1"));
         let whole =
             if network.kind == NetworkKind::Manual && ip.is_some_and(|ip| ip.is_ipv6()) { 128 } else { 32 };
         let value = |key: &str| match key {
-            "type" => Some(["manual", "dynamic", "vip"][network.kind as usize].into()),
+            "type" => Some(network.kind.name().into()),
             "ip" => ip.map(text).or_else(unknown),
             "prefix" => Some(subnet.and_then(|subnet| subnet.prefix).unwrap_or(whole).to_string().into()),
             "netmask" => subnet
                 .and_then(|subnet| subnet.range)
                 .map(|range| netmask(range.netmask()).into())
                 .or_else(unknown),
-            "cloud_properties" => Some(
-                subnet
-                    .filter(|_| network.kind != NetworkKind::Vip)
-                    .map_or(&network.cloud_properties, |subnet| &subnet.cloud_properties)
-                    .clone(),
-            ),
+            "cloud_properties" => Some(match subnet {
+                Some(subnet) if network.kind != NetworkKind::Vip => subnet.cloud_properties.clone(),
+                _ => network.cloud_properties.clone(),
+            }),
             "default" => (!used.default.is_empty()).then(|| Node::list(used.default.iter().copied())),
             "nic_group" => used.nic_group.as_ref().map(|group| group.as_str().into()),
             "dns" => subnet?.dns.as_ref().map(|servers| Node::list(servers.iter().copied().map(text))),
@@ -180,13 +187,13 @@ fn netmask(mask: IpAddr) -> String {
 }
 
 /// The part of `spec` that a group's jobs and instances share. The other keys hold their places.
-pub(super) fn of_group(deployment: &str, group: &str, jobs: &[&Member], disk: Option<usize>) -> Node {
+pub(super) fn of_group(deployment: &str, group: &str, jobs: &[&GroupJob], disk: Option<usize>) -> Node {
     // Real ones are fingerprints, which a release directory does not have.
     const VERSION: &str = "job-version";
-    let template = |member: &&Member| {
-        let blob = format!("{}/{}", member.entry.release, member.entry.name);
+    let template = |job: &&GroupJob| {
+        let blob = format!("{}/{}", job.entry.release, job.entry.name);
         let text = [
-            ("name", member.entry.name.as_str()),
+            ("name", job.entry.name.as_str()),
             ("version", VERSION),
             ("sha1", "job-sha1"),
             ("blobstore_id", &blob),

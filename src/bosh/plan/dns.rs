@@ -1,11 +1,11 @@
-//! BOSH DNS names.
+//! BOSH DNS names: the long form made of labels, and the short form made of the director's row numbers.
 
 use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use crate::diagnostic::Rule;
-use crate::diagnostic::{Diagnostic, Findings, Result};
+use crate::bosh::manifest::Manifest;
+use crate::diagnostic::{Diagnostic, Findings, Result, Rule};
 use crate::source::Name;
 
 pub(super) const DOMAIN: &str = "bosh";
@@ -21,8 +21,8 @@ pub struct Query {
     pub uuid: Option<String>,
 }
 
-/// The row numbers that a new director would give. Each counts from 1 in the order met.
-#[derive(Default)]
+/// The row numbers that a director gives. Each counts from 1 in the order met, and is never given again.
+#[derive(Clone, Default)]
 pub(super) struct Ids {
     pub azs: Numbers,
     pub networks: Numbers,
@@ -31,16 +31,22 @@ pub(super) struct Ids {
     pub groups: Numbers,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Numbers(HashMap<String, usize>);
 
 impl Numbers {
-    pub(crate) fn add(&mut self, name: &str) {
+    pub(super) fn add(&mut self, name: &str) {
         let next = self.0.len() + 1;
         self.0.entry(name.to_owned()).or_insert(next);
     }
 
-    pub(crate) fn get(&self, name: &str) -> Option<usize> {
+    pub(super) fn add_all<'a>(&mut self, names: impl Iterator<Item = &'a String>) {
+        for name in names {
+            self.add(name);
+        }
+    }
+
+    pub(super) fn get(&self, name: &str) -> Option<usize> {
         self.0.get(name).copied()
     }
 }
@@ -112,12 +118,23 @@ impl GroupAddress {
     }
 }
 
-pub(super) fn label(name: &str) -> String {
+/// A name as one label of a DNS name.
+pub(crate) fn label(name: &str) -> String {
     let kept = |character: &char| matches!(character, 'a'..='z' | '0'..='9' | '-');
     name.to_lowercase().replace('_', "-").chars().filter(kept).collect()
 }
 
-pub(super) fn check_label(name: &Name) -> Result<()> {
+/// Checks the names of a manifest that become parts of DNS names.
+pub(super) fn check_names(manifest: &Manifest, findings: &Findings) {
+    let groups = || manifest.groups.iter().map(|group| &group.name);
+    let networks = manifest.groups.iter().flat_map(|group| &group.networks).map(|used| &used.name);
+    for name in groups().chain(networks).chain([&manifest.name]) {
+        findings.ok(check_label(name));
+    }
+    check_distinct(groups(), findings);
+}
+
+fn check_label(name: &Name) -> Result<()> {
     let label = label(name);
     if label.starts_with('-') || label.ends_with('-') {
         let message =
@@ -128,7 +145,7 @@ pub(super) fn check_label(name: &Name) -> Result<()> {
 }
 
 /// Instance groups whose names differ must also differ in DNS.
-pub(super) fn check_distinct<'a>(groups: impl Iterator<Item = &'a Name>, findings: &Findings) {
+fn check_distinct<'a>(groups: impl Iterator<Item = &'a Name>, findings: &Findings) {
     let mut seen = HashMap::<String, &Name>::default();
     for name in groups {
         if let Some(other) = seen.insert(label(name), name).filter(|other| ***other != **name) {

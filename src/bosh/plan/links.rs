@@ -1,82 +1,119 @@
-//! Finds the provider of each consumed link.
+//! Finds the provider of each link that a job or a variable consumes.
+//!
+//! A [`Linker`] indexes the providers of this deployment and of those linked to it. Each answer comes
+//! with a [`Wiring`], which says how it was reached.
 
 use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::context::{Naming, Site};
-use super::dns::{self, Form, GroupAddress};
+use super::context::{Naming, PlacedDeployment};
+use super::dns::Query;
+use super::group_jobs::GroupJob;
+use super::link_data;
+use super::model::{Link, VariableLinks, Wiring};
 use super::providers::{Provider, Supply};
-use super::roster::Member;
-use super::{Link, Wiring};
-use crate::bosh::manifest::{Consume, NetworkKind};
+use crate::bosh::manifest::Consume;
 use crate::bosh::release::Consumed;
-use crate::diagnostic::Rule;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Findings, Result, Rule, Subject};
 use crate::source::{Name, Origin};
 use crate::yaml::Node;
 
-/// A provider, with the `network` and `ip_addresses` that a consumer wants of it.
-type Asked = (*const Provider, Option<String>, Option<bool>);
+/// The providers that an error lists.
+const MOST_NOTES: usize = 20;
 
 pub(super) struct Linker<'a> {
     naming: &'a Naming<'a>,
-    own: &'a Site<'a>,
-    sites: &'a [Site<'a>],
-    /// By deployment and type, and by those and name.
-    providers: HashMap<(&'a str, &'a str, Option<&'a str>), Vec<&'a Provider>>,
+    own: &'a PlacedDeployment<'a>,
+    deployments: &'a [PlacedDeployment<'a>],
+    providers: HashMap<ProviderKey<'a>, Vec<&'a Provider>>,
     /// Consumers that ask alike share one link.
-    made: HashMap<Asked, Arc<Link>>,
+    made: HashMap<LinkKey<'a>, Arc<Link>>,
     /// Whether the spec of every job is known, without which a missing provider proves nothing.
-    complete: bool,
+    is_complete: bool,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+struct ProviderKey<'a> {
+    deployment: &'a str,
+    kind: &'a str,
+    /// `None` for all of that type.
+    name: Option<&'a str>,
+}
+
+/// A provider, and what a consumer wants of it.
+#[derive(PartialEq, Eq, Hash)]
+struct LinkKey<'a> {
+    provider: *const Provider,
+    network: Option<&'a str>,
+    ip_addresses: Option<bool>,
 }
 
 pub(super) enum Resolution {
     Linked(Arc<Link>),
     Absent,
-    /// With the error to report, unless it has been already or may not be one.
+    /// A job whose spec is not known may provide it.
+    Unknown,
+    /// With the error, unless that has been reported already.
     Failed(Option<Diagnostic>),
 }
 
-/// What a manifest asks of a link that a provider supplies.
-#[derive(Default)]
+/// What a consumer asks for.
 struct Request<'a> {
+    /// The link and its consumer, as messages name them.
+    subject: String,
+    origin: &'a Origin,
+    kind: &'a str,
+    is_optional: bool,
     name: Option<&'a str>,
     deployment: Option<&'a Name>,
-    network: Option<&'a Name>,
+    network: Option<&'a str>,
     ip_addresses: Option<bool>,
 }
 
-impl<'a> Linker<'a> {
-    pub(crate) fn new(naming: &'a Naming<'a>, own: &'a Site<'a>, sites: &'a [Site<'a>]) -> Self {
-        let mut providers = HashMap::<_, Vec<_>>::default();
-        for (site, provider) in
-            sites.iter().flat_map(|site| site.providers.iter().map(move |provider| (site, provider)))
-        {
-            for name in [None, Some(provider.name.as_str())]
-                .into_iter()
-                .filter(|_| !matches!(provider.supply, Supply::Manual))
-            {
-                providers
-                    .entry((site.manifest.name.as_str(), provider.kind.as_str(), name))
-                    .or_default()
-                    .push(provider);
-            }
-        }
-        Self {
-            naming,
-            own,
-            sites,
-            providers,
-            made: HashMap::default(),
-            complete: own.unknown_job().is_none(),
-        }
+/// A provider and its deployment.
+type Found<'a> = (&'a PlacedDeployment<'a>, &'a Provider);
+
+impl<'a> Request<'a> {
+    /// For any provider of a type.
+    fn new(subject: String, origin: &'a Origin, kind: &'a str) -> Self {
+        let (name, deployment, network, ip_addresses) = Default::default();
+        Self { subject, origin, kind, is_optional: false, name, deployment, network, ip_addresses }
     }
 
-    pub(crate) fn resolve(&mut self, member: &'a Member, link: &'a Consumed) -> (Resolution, Wiring) {
-        let written = member.entry.consumes.iter().find(|(name, _)| **name == *link.name);
-        let origin = written.map_or(&member.entry.name.origin, |(name, _)| &name.origin);
-        let consumer = format!("{}/{}", self.own.manifest.groups[member.group].name, member.entry.name);
+    fn error(&self, rule: Rule, problem: &str) -> Diagnostic {
+        Diagnostic::new(rule, format!("{} {problem}", self.subject)).at(self.origin)
+    }
+
+    fn can_use(&self, provider: &Provider) -> bool {
+        !matches!(provider.supply, Supply::Blocked) && (provider.shared || self.deployment.is_none())
+    }
+}
+
+impl<'a> Linker<'a> {
+    pub(super) fn new(
+        naming: &'a Naming<'a>,
+        own: &'a PlacedDeployment<'a>,
+        deployments: &'a [PlacedDeployment<'a>],
+    ) -> Self {
+        let mut providers = HashMap::<_, Vec<_>>::default();
+        for deployment in deployments {
+            for provider in deployment.providers.iter().filter(|it| !matches!(it.supply, Supply::Manual)) {
+                for name in [None, Some(provider.name.as_str())] {
+                    let key =
+                        ProviderKey { deployment: &deployment.manifest.name, kind: &provider.kind, name };
+                    providers.entry(key).or_default().push(provider);
+                }
+            }
+        }
+        let is_complete = own.unknown_job().is_none();
+        Self { naming, own, deployments, providers, made: HashMap::default(), is_complete }
+    }
+
+    pub(super) fn resolve(&mut self, job: &'a GroupJob, link: &'a Consumed) -> (Resolution, Wiring) {
+        let written = job.entry.consumes.iter().find(|(name, _)| **name == *link.name);
+        let origin = written.map_or(&job.entry.name.origin, |(name, _)| &name.origin);
+        let consumer = format!("{}/{}", self.own.manifest.groups[job.group].name, job.entry.name);
         let subject = format!("the link `{}` (type `{}`) of {consumer}", link.name, link.kind);
         let wiring = |provider: Option<String>, reason: &str| Wiring {
             consumer: consumer.clone(),
@@ -86,42 +123,39 @@ impl<'a> Linker<'a> {
             reason: reason.to_owned(),
             origin: origin.clone(),
         };
-        let request = match written.map(|(_, how)| how) {
-            None => Request::default(),
-            Some(Consume::From { from, deployment, network, ip_addresses }) => Request {
-                name: from.as_ref().unwrap_or(&link.name).rsplit('.').next(),
-                deployment: deployment.as_ref().filter(|name| ***name != *self.own.manifest.name),
-                network: network.as_ref(),
-                ip_addresses: *ip_addresses,
-            },
+        let failed =
+            |error: Diagnostic| Resolution::Failed(Some(error.about(Subject::Link(link.name.to_string()))));
+
+        let mut request = Request { is_optional: link.optional, ..Request::new(subject, origin, &link.kind) };
+        match written.map(|(_, how)| how) {
+            None => {}
+            Some(Consume::From { from, deployment, network, ip_addresses }) => {
+                request.name = from.as_ref().unwrap_or(&link.name).rsplit('.').next();
+                request.deployment = deployment.as_ref().filter(|name| ***name != *self.own.manifest.name);
+                request.network = network.as_ref().map(|name| name.as_str());
+                request.ip_addresses = *ip_addresses;
+            }
             Some(Consume::Manual(node)) => {
-                return (
-                    Resolution::Linked(self.manual(node, link)),
-                    wiring(None, "written out in the manifest"),
-                );
+                let manual = link_data::manual(&self.own.manifest.name, node, link);
+                return (Resolution::Linked(Arc::new(manual)), wiring(None, "written out in the manifest"));
             }
             Some(Consume::Invalid) => {
                 return (Resolution::Failed(None), wiring(None, "its entry is not valid"));
             }
             Some(Consume::Blocked) => {
-                let error = Diagnostic::new(
-                    Rule::UnresolvedLink,
-                    format!("{subject} is required, so it cannot be `nil`"),
-                )
-                .at(origin);
-                return (
-                    if link.optional { Resolution::Absent } else { Resolution::Failed(Some(error)) },
-                    wiring(None, "turned off with `nil`"),
-                );
+                let error = request.error(Rule::UnresolvedLink, "is required, so it cannot be `nil`");
+                let resolution = if link.optional { Resolution::Absent } else { failed(error) };
+                return (resolution, wiring(None, "turned off with `nil`"));
             }
-        };
-        let (site, provider) = match self.find(&request, link, &subject, origin) {
+        }
+        let (deployment, provider) = match self.find(&request) {
             Ok(Some(found)) => found,
-            Ok(None) => return (Resolution::Absent, wiring(None, "optional, and nothing provides its type")),
-            Err(error) => {
-                let certain = self.complete || error.is(Rule::AmbiguousLink);
-                return (Resolution::Failed(certain.then_some(error)), wiring(None, "unresolved"));
+            Ok(None) => {
+                let resolution = if self.is_complete { Resolution::Absent } else { Resolution::Unknown };
+                return (resolution, wiring(None, "optional, and nothing provides its type"));
             }
+            Err(error) if self.is_certain(&error) => return (failed(error), wiring(None, "unresolved")),
+            Err(_) => return (Resolution::Unknown, wiring(None, "unresolved")),
         };
         let reason = match (request.name, request.deployment) {
             (None, _) => "the only provider of its type".to_owned(),
@@ -129,182 +163,113 @@ impl<'a> Linker<'a> {
             (Some(name), Some(deployment)) => format!("shared as `{name}` by the deployment `{deployment}`"),
         };
         let prefix = request.deployment.map(|deployment| format!("{deployment}:")).unwrap_or_default();
-        let wiring = wiring(Some(format!("{prefix}{}", describe(site, provider))), &reason);
-        let key = (
-            std::ptr::from_ref(provider),
-            request.network.map(|network| network.value.clone()),
-            request.ip_addresses,
-        );
-        let made = self
-            .made
-            .get(&key)
-            .cloned()
-            .map_or_else(|| self.make(site, provider, &request).map(Arc::new), Ok);
-        match made {
-            Ok(link) => (Resolution::Linked(self.made.entry(key).or_insert(link).clone()), wiring),
-            Err(why) => (
-                Resolution::Failed(Some(
-                    Diagnostic::new(Rule::UnresolvedLink, format!("{subject} {why}")).at(origin),
-                )),
-                wiring,
-            ),
-        }
+        let wiring = wiring(Some(format!("{prefix}{}", provider.describe(deployment.manifest))), &reason);
+        (self.link_to((deployment, provider), &request).map_or_else(failed, Resolution::Linked), wiring)
     }
 
-    fn find(
-        &self,
-        request: &Request<'a>,
-        link: &'a Consumed,
-        subject: &str,
-        origin: &Origin,
-    ) -> Result<Option<(&'a Site<'a>, &'a Provider)>> {
-        let site = match request.deployment {
-            None => self.own,
-            Some(name) => self.sites.iter().find(|site| *site.manifest.name == **name).ok_or_else(|| {
-                Diagnostic::new(
-                    Rule::LinkedDeployment,
-                    format!("{subject} comes from the deployment `{name}`, whose manifest was not given"),
-                )
-                .at(&name.origin)
-                .help("pass that deployment's interpolated manifest with --linked")
-            })?,
-        };
+    /// Finds the DNS name of each link that a certificate takes a name from. Rendering can do without
+    /// them, so failures are left to `lint`.
+    pub(super) fn resolve_for_variables(&mut self, findings: &Findings) -> VariableLinks {
+        let mut names = VariableLinks::default();
+        let variables = self.own.manifest.node.get("variables").map_or(&[][..], Node::items);
+        for variable in variables {
+            let name = variable.get("name").and_then(Node::text).unwrap_or_default();
+            for (key, how) in variable.get("consumes").into_iter().flat_map(Node::entries) {
+                let from = how.get("from").unwrap_or(key);
+                let Some(provider) = from.text() else { continue };
+                let kind = how.get("link_type").and_then(Node::text).unwrap_or("address");
+                let subject =
+                    format!("the link `{}` (type `{kind}`) of the variable `{name}`", key.key_text());
+                let request = Request { name: Some(provider), ..Request::new(subject, &from.origin, kind) };
+                match self.dns_name(&request) {
+                    Ok(found) => {
+                        names.extend(found.map(|found| ((provider.to_owned(), kind.to_owned()), found)))
+                    }
+                    Err(error) if self.is_certain(&error) => findings.advise(error),
+                    Err(_) => {}
+                }
+            }
+        }
+        names
+    }
+
+    fn dns_name(&mut self, request: &Request<'a>) -> Result<Option<String>> {
+        let Some(found) = self.find(request)? else { return Ok(None) };
+        Ok(self.link_to(found, request)?.address(&Query::default()).ok().flatten())
+    }
+
+    /// Whether an error would stand whatever the jobs that are not known provide.
+    fn is_certain(&self, error: &Diagnostic) -> bool {
+        self.is_complete || error.is(Rule::AmbiguousLink)
+    }
+
+    fn link_to(&mut self, (deployment, provider): Found<'a>, request: &Request<'a>) -> Result<Arc<Link>> {
+        let Request { network, ip_addresses, .. } = *request;
+        let key = LinkKey { provider, network, ip_addresses };
+        if let Some(link) = self.made.get(&key) {
+            return Ok(link.clone());
+        }
+        let link = link_data::provided(self.naming, deployment, provider, network, ip_addresses)
+            .map_err(|problem| request.error(Rule::UnresolvedLink, &problem))?;
+        Ok(self.made.entry(key).or_insert(Arc::new(link)).clone())
+    }
+
+    /// The one provider that fits. `None` for an optional link that nothing provides.
+    fn find(&self, request: &Request<'a>) -> Result<Option<Found<'a>>> {
+        let deployment = self.deployment_for(request)?;
         let among = |name| {
-            self.providers
-                .get(&(site.manifest.name.as_str(), link.kind.as_str(), name))
-                .map_or(&[][..], Vec::as_slice)
+            let key = ProviderKey { deployment: &deployment.manifest.name, kind: request.kind, name };
+            self.providers.get(&key).map_or(&[][..], Vec::as_slice)
         };
-        let usable = |provider: &&&Provider| {
-            !matches!(provider.supply, Supply::Blocked) && (provider.shared || request.deployment.is_none())
-        };
-        let candidates: Vec<&Provider> =
-            among(request.name).iter().filter(usable).copied().take(20).collect();
-        let with_notes = |error: Diagnostic, providers: &[&Provider]| {
-            providers.iter().take(20).fold(error.at(origin), |error, provider| {
+        let usable = among(request.name).iter().copied().filter(|provider| request.can_use(provider));
+        let candidates: Vec<&Provider> = usable.take(MOST_NOTES).collect();
+        let listing = |mut error: Diagnostic, providers: &[&Provider]| {
+            for provider in providers.iter().take(MOST_NOTES) {
                 let state = match provider.supply {
                     Supply::Blocked => ", but it is turned off with `nil`",
-                    _ if !usable(&provider) => ", but it is not `shared: true`",
+                    _ if !request.can_use(provider) => ", but it is not `shared: true`",
                     _ => "",
                 };
-                error.note(format!(
-                    "{} provides one as `{}`{state} ({})",
-                    describe(site, provider),
-                    provider.name,
-                    provider.origin
-                ))
-            })
+                let (job, Provider { name, origin, .. }) = (provider.describe(deployment.manifest), provider);
+                error = error.note(format!("{job} provides one as `{name}`{state} ({origin})"));
+            }
+            error
         };
         match candidates.as_slice() {
-            [only] => Ok(Some((site, *only))),
-            [] if let Some(unknown) = request.deployment.and_then(|_| site.unknown_job()) => {
-                let (deployment, release) = (&site.manifest.name, &unknown.release);
-                let message = format!(
-                    "{subject} comes from the deployment `{deployment}`, whose job `{}` is not known",
-                    unknown.name
-                );
-                Err(Diagnostic::new(Rule::LinkedDeployment, message)
-                    .at(origin)
-                    .help(format!("give its release with --release {release}=PATH")))
+            [only] => Ok(Some((deployment, *only))),
+            [] if let (Some(name), Some(unknown)) = (request.deployment, deployment.unknown_job()) => {
+                let problem =
+                    format!("comes from the deployment `{name}`, whose job `{}` is not known", unknown.name);
+                let help = format!("give its release with --release {}=PATH", unknown.release);
+                Err(request.error(Rule::LinkedDeployment, &problem).help(help))
             }
-            [] if link.optional && request.name.is_none() => Ok(None),
+            [] if request.is_optional && request.name.is_none() => Ok(None),
             [] => {
                 let named = request.name.map(|name| format!(" named `{name}`")).unwrap_or_default();
-                let error = with_notes(Diagnostic::new(Rule::UnresolvedLink, format!("{subject} has no provider{named}")), among(None));
+                let others = among(None);
+                let error =
+                    listing(request.error(Rule::UnresolvedLink, &format!("has no provider{named}")), others);
                 Err(match request.name {
-                    Some(name) if !among(None).is_empty() => error.suggest(name, among(None).iter().map(|provider| &provider.name)),
-                    _ => error.help("add a job that provides this type, or write the link out under `consumes`"),
+                    Some(name) if !others.is_empty() => error.suggest(name, others.iter().map(|it| &it.name)),
+                    _ => error
+                        .help("add a job that provides this type, or write the link out under `consumes`"),
                 })
             }
-            several => Err(with_notes(Diagnostic::new(Rule::AmbiguousLink, format!("{subject} has more than one provider")), several)
-                .help(format!("name one with `provides: {{LINK: {{as: NAME}}}}`, and choose it with `consumes: {{{}: {{from: NAME}}}}`", link.name))),
+            several => {
+                let help = "name one with `provides: {LINK: {as: NAME}}`, and choose it with \
+                            `consumes: {LINK: {from: NAME}}`";
+                Err(listing(request.error(Rule::AmbiguousLink, "has more than one provider"), several)
+                    .help(help))
+            }
         }
     }
 
-    fn manual(&self, node: &Node, link: &Consumed) -> Arc<Link> {
-        let given = ["instances", "properties", "address"]
-            .map(|key| (key, node.get(key).cloned().unwrap_or_default()));
-        let names = [
-            ("deployment_name", self.own.manifest.name.as_str().into()),
-            ("group_name", format!("{}-{}", link.name, link.kind).into()),
-        ];
-        let address = node.get("address").and_then(Node::text).map(str::to_owned);
-        Arc::new(Link {
-            data: Node::map(given.into_iter().chain(names)),
-            group_address: GroupAddress(Form::Fixed(address)),
+    fn deployment_for(&self, request: &Request) -> Result<&'a PlacedDeployment<'a>> {
+        let Some(name) = request.deployment else { return Ok(self.own) };
+        self.deployments.iter().find(|deployment| *deployment.manifest.name == **name).ok_or_else(|| {
+            let problem = format!("comes from the deployment `{name}`, whose manifest was not given");
+            let error = request.error(Rule::LinkedDeployment, &problem).at(&name.origin);
+            error.help("pass that deployment's interpolated manifest with --linked")
         })
-    }
-
-    fn make(&self, site: &Site, provider: &Provider, request: &Request) -> Result<Link, String> {
-        let (manifest, group_name) = (site.manifest, provider.group_name());
-        let group = &manifest.groups[provider.group];
-        let deployment = ("deployment_name", manifest.name.as_str().into());
-        let Supply::Job(properties) = &provider.supply else {
-            let properties = Node::map([("name", provider.name.as_str().into())]);
-            let data = [
-                deployment,
-                ("properties", properties),
-                ("instances", Vec::<Node>::new().into()),
-                ("group_name", group_name.into()),
-            ];
-            return Ok(Link { data: Node::map(data), group_address: GroupAddress(Form::Fixed(None)) });
-        };
-        let network = request
-            .network
-            .or(group.default_network().map(|used| &used.name))
-            .map_or("", |name| name.as_str());
-        let position = group.networks.iter().position(|used| *used.name == network);
-        if position.is_none() && request.network.is_some() {
-            return Err(format!(
-                "asks for the network `{network}`, which its provider {} is not on",
-                describe(site, provider)
-            ));
-        }
-        let placed = &site.placed[provider.group];
-        let waits_for_ip = |used: &crate::bosh::manifest::NetworkUse| {
-            used.static_ips.is_none() && self.naming.networks.get(&used.name).kind == NetworkKind::Manual
-        };
-        if group.errand && !placed.is_empty() && group.networks.iter().any(waits_for_ip) {
-            return Err(format!(
-                "comes from {}, an errand, which has no IP until it runs",
-                describe(site, provider)
-            ));
-        }
-        let group_address = self.naming.group_address(manifest, &group.name, network, Some(&group_name));
-        let use_dns =
-            request.ip_addresses.map_or(manifest.features.dns_addresses.unwrap_or(true), |ips| !ips);
-        let instances = placed.iter().map(|instance| {
-            Node::map([
-                ("name", group.name.as_str().into()),
-                ("id", instance.id.as_str().into()),
-                ("index", instance.index.into()),
-                ("bootstrap", instance.bootstrap.into()),
-                ("az", instance.az.as_deref().into()),
-                (
-                    "address",
-                    self.naming.address(&group_address, group, position.unwrap_or(0), instance, use_dns),
-                ),
-            ])
-        });
-        let data = Node::map([
-            deployment,
-            ("domain", dns::DOMAIN.into()),
-            ("default_network", network.into()),
-            ("instance_group", group.name.as_str().into()),
-            ("properties", properties.clone()),
-            ("use_short_dns_addresses", manifest.features.short_dns_addresses.into()),
-            ("use_link_dns_names", manifest.features.link_dns_names.into()),
-            ("instances", Node::list(instances)),
-            ("group_name", group_name.into()),
-        ]);
-        Ok(Link { data, group_address })
-    }
-}
-
-fn describe(site: &Site, provider: &Provider) -> String {
-    let group = &site.manifest.groups[provider.group].name;
-    if matches!(provider.supply, Supply::Disk) {
-        format!("{group}/disk")
-    } else {
-        format!("{group}/{}", provider.owner)
     }
 }

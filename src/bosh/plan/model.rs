@@ -1,23 +1,41 @@
-//! What planning produces: a shared context for each job, and a small part for each instance.
+//! What planning produces: a [`Plan`] of groups, each with a context that its instances share for
+//! every job, and a small part for each instance.
 
+use std::net::IpAddr;
 use std::sync::Arc;
 
-use super::{GroupAddress, Query};
+use foldhash::HashMap;
+
+use super::dns::{GroupAddress, Query};
+use super::existing::DirectorState;
+use super::group_jobs::GroupJob;
+use crate::bosh::manifest::{Deployer, LiveInstance, Vm};
 use crate::bosh::release::Job;
-use crate::diagnostic::Rule;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Result, Rule};
 use crate::source::{Name, Origin};
 use crate::yaml::Node;
+
+/// The DNS names of the links that variables consume, by the provider's name and type.
+pub(super) type VariableLinks = HashMap<(String, String), String>;
 
 #[derive(Default)]
 pub(crate) struct Plan {
     pub deployment: String,
+    pub deployer: Deployer,
+    /// One for each of the manifest's, in its order.
     pub groups: Vec<Group>,
     pub wiring: Vec<Wiring>,
     /// The releases that jobs come from and that were not given, each where it is first named.
     pub absent_releases: Vec<Name>,
     /// Whether the spec of every job is known.
     pub complete: bool,
+    /// The properties of the addons that apply to no group. A director leaves their variables alone.
+    pub unused_properties: Vec<Node>,
+    /// The existing instances that the deploy deletes.
+    pub deleted: Vec<Arc<LiveInstance>>,
+    /// What the next deploy would find.
+    pub state: DirectorState,
+    pub(super) variable_links: VariableLinks,
 }
 
 impl Plan {
@@ -35,6 +53,13 @@ impl Plan {
             .iter()
             .map(|wanted| group.instances.iter().find(|instance| instance.index == wanted.index));
         Some(Task { group, job, instances: instances.collect::<Option<_>>()? })
+    }
+
+    /// The name that a certificate gets from a link under its `consumes`. `kind` is the link's type.
+    /// Returns `None` if no variable consumes such a link, or it did not resolve.
+    pub(crate) fn link_dns_name(&self, from: &str, kind: &str, wildcard: bool) -> Option<String> {
+        let name = self.variable_links.get(&(from.to_owned(), kind.to_owned()))?;
+        Some(if wildcard { format!("*.{}", name.split_once('.')?.1) } else { name.clone() })
     }
 
     /// The group that a user names.
@@ -60,14 +85,19 @@ pub(crate) struct Wiring {
 
 pub(crate) struct Group {
     pub name: Name,
+    /// Those whose spec is known.
     pub jobs: Vec<PlannedJob>,
+    /// All its jobs, addons included.
+    pub listed: Vec<GroupJob>,
     /// By index.
     pub instances: Vec<Instance>,
 }
 
 /// A job on a group: all that its instances share.
+#[derive(Clone)]
 pub struct PlannedJob {
     pub spec: Arc<Job>,
+    pub(crate) deployer: Deployer,
     pub release: String,
     /// The job's entry in the manifest.
     pub origin: Origin,
@@ -79,6 +109,8 @@ pub struct PlannedJob {
     pub links: Vec<(String, Arc<Link>)>,
     /// The links that failed to resolve. A template that misses one has nothing new to report.
     pub unresolved: Vec<String>,
+    /// Whether a template might take a branch, for want of one of those, that no deploy would take.
+    pub has_doubtful_links: bool,
     /// A template's `spec` with its keys in the director's order. `properties`, `links` and the
     /// keys of [`Instance::context`] are null here.
     pub context: Node,
@@ -92,6 +124,11 @@ pub(crate) struct Instance {
     /// The keys of `spec` that differ between instances: `index`, `bootstrap`, `id`, `az`,
     /// `networks`, `address` and `ip`.
     pub context: Node,
+    /// One for each of the group's networks.
+    pub ips: Vec<Option<IpAddr>>,
+    pub vm: Arc<Vm>,
+    /// The instance that it was before this deploy; `None` if it is new.
+    pub existing: Option<Arc<LiveInstance>>,
 }
 
 /// One resolved link. Consumers of the same link share one, so its pointer identifies it.

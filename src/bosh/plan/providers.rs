@@ -1,11 +1,11 @@
-//! The links that a deployment provides.
+//! The links that a deployment provides: those of its jobs, of its named disks, and its manual links.
 
 use super::dns::{self, Ids};
+use super::group_jobs::GroupJob;
 use super::properties;
-use super::roster::Member;
-use crate::bosh::manifest::{Consume, Disk, Manifest, Provide, report_duplicates};
-use crate::diagnostic::Rule;
-use crate::diagnostic::{Diagnostic, Findings};
+use crate::bosh::manifest::{Consume, Disk, Manifest, Provide};
+use crate::bosh::release::{Consumed, report_duplicates};
+use crate::diagnostic::{Diagnostic, Findings, Rule};
 use crate::source::{Name, Origin};
 use crate::yaml::Node;
 
@@ -33,18 +33,25 @@ pub(super) enum Supply {
 }
 
 impl Provider {
-    pub(crate) fn group_name(&self) -> String {
+    /// `group/job`, or `group/disk`.
+    pub(super) fn describe(&self, manifest: &Manifest) -> String {
+        let owner = if matches!(self.supply, Supply::Disk) { "disk" } else { &self.owner };
+        format!("{}/{owner}", manifest.groups[self.group].name)
+    }
+
+    /// The name under which the link has its DNS number.
+    pub(super) fn group_name(&self) -> String {
         format!("{}-{}", self.name, self.kind)
     }
 }
 
 /// In the order that the director numbers them.
-pub(super) fn collect(manifest: &Manifest, members: &[Member], findings: &Findings) -> Vec<Provider> {
+pub(super) fn collect(manifest: &Manifest, jobs: &[GroupJob], findings: &Findings) -> Vec<Provider> {
     let mut providers = Vec::new();
-    let mut rest = members.iter().peekable();
+    let mut rest = jobs.iter().peekable();
     for (position, group) in manifest.groups.iter().enumerate() {
-        while let Some(member) = rest.next_if(|member| member.group == position && !member.from_addon) {
-            providers.extend(of_job(member, findings));
+        while let Some(job) = rest.next_if(|job| job.group == position && !job.from_addon) {
+            providers.extend(of_job(job, findings));
         }
         if let Disk::Named(disks) = &group.disk {
             providers.extend(
@@ -52,7 +59,7 @@ pub(super) fn collect(manifest: &Manifest, members: &[Member], findings: &Findin
             );
         }
     }
-    providers.extend(rest.flat_map(|member| of_job(member, findings)));
+    providers.extend(rest.flat_map(|job| of_job(job, findings)));
     providers
 }
 
@@ -61,8 +68,8 @@ fn provider(group: usize, owner: &Name, name: &Name, kind: &str, supply: Supply)
     Provider { group, owner, name: name.value.clone(), kind: kind.to_owned(), supply, shared: false, origin }
 }
 
-fn of_job(member: &Member, findings: &Findings) -> Vec<Provider> {
-    let (Some(spec), entry) = (&member.spec, member.entry) else { return Vec::new() };
+fn of_job(job: &GroupJob, findings: &Findings) -> Vec<Provider> {
+    let (Some(spec), entry) = (&job.spec, &job.entry) else { return Vec::new() };
     let declared = || entry.custom_providers.iter().chain(&spec.provides);
     if !entry.custom_providers.is_empty() {
         report_duplicates(
@@ -87,8 +94,8 @@ fn of_job(member: &Member, findings: &Findings) -> Vec<Provider> {
     );
 
     let provided = declared().map(|link| {
-        let supply = Supply::Job(properties::of_link(link, spec, &member.given, findings));
-        let plain = provider(member.group, &entry.name, &link.name, &link.kind, supply);
+        let supply = Supply::Job(properties::of_link(link, spec, &job.given, findings));
+        let plain = provider(job.group, &entry.name, &link.name, &link.kind, supply);
         match entry.provides.iter().find(|(name, _)| **name == *link.name) {
             Some((name, Provide::Blocked)) => {
                 Provider { supply: Supply::Blocked, origin: name.origin.clone(), ..plain }
@@ -102,14 +109,14 @@ fn of_job(member: &Member, findings: &Findings) -> Vec<Provider> {
             None => plain,
         }
     });
-    let is_manual = |link: &&crate::bosh::release::Consumed| {
+    let is_manual = |link: &&Consumed| {
         entry.consumes.iter().any(|(name, how)| **name == *link.name && matches!(how, Consume::Manual(_)))
     };
     let manual = spec
         .consumes
         .iter()
         .filter(is_manual)
-        .map(|link| provider(member.group, &entry.name, &link.name, &link.kind, Supply::Manual));
+        .map(|link| provider(job.group, &entry.name, &link.name, &link.kind, Supply::Manual));
     provided.chain(manual).collect()
 }
 

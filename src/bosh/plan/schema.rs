@@ -2,8 +2,7 @@
 
 use serde_json::Value as Json;
 
-use crate::diagnostic::Rule;
-use crate::diagnostic::{Diagnostic, Findings};
+use crate::diagnostic::{Diagnostic, Findings, Rule};
 use crate::source::{Origin, Role};
 use crate::yaml::{Node, ruby};
 
@@ -52,22 +51,26 @@ pub(super) fn check(job: &str, schema: &Node, properties: &Node, entry: &Origin,
 /// The director adds the type `certificate`, which is a string with a format here.
 fn certificates_as_strings(schema: &mut Json) {
     match schema {
-        Json::Array(items) => items.iter_mut().for_each(certificates_as_strings),
+        Json::Array(items) => {
+            for item in items {
+                certificates_as_strings(item);
+            }
+        }
         Json::Object(map) => {
             let types = match map.get_mut("type") {
                 Some(Json::Array(types)) => types.as_mut_slice(),
                 other => other.map_or(&mut [][..], std::slice::from_mut),
             };
             let takes_any_string = types.iter().any(|kind| kind == "string");
-            if let Some(kind) =
-                types.iter_mut().find(|kind| *kind == "certificate").filter(|_| !takes_any_string)
-            {
+            if !takes_any_string && let Some(kind) = types.iter_mut().find(|kind| *kind == "certificate") {
                 *kind = "string".into();
                 map.insert("format".into(), "certificate".into());
             } else if let Some(Json::Array(types)) = map.get_mut("type") {
                 types.retain(|kind| kind != "certificate");
             }
-            map.values_mut().for_each(certificates_as_strings);
+            for value in map.values_mut() {
+                certificates_as_strings(value);
+            }
         }
         _ => {}
     }
