@@ -6,8 +6,7 @@ use std::sync::{Arc, mpsc};
 
 use granit_parser::{ErrorKind, Event as Parsed, Options, Parser, ScalarStyle, ScanError, Span, StrInput};
 
-use crate::diagnostic::Rule;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Result, Rule};
 use crate::source::limits;
 use crate::source::{Origin, Source};
 

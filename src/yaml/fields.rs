@@ -2,9 +2,8 @@
 
 use std::cell::RefCell;
 
-use super::Node;
-use crate::diagnostic::Rule;
-use crate::diagnostic::{Diagnostic, Findings};
+use super::{Node, edit};
+use crate::diagnostic::{Diagnostic, Findings, Rule};
 use crate::source::{Located, Name};
 
 /// A typed view of one map. A null field counts as absent.
@@ -17,7 +16,7 @@ pub(crate) struct Fields<'a> {
 }
 
 impl<'a> Fields<'a> {
-    /// Nothing, and an error, if `node` is not a map.
+    /// Reports an error and returns `None` if `node` is not a map.
     pub(crate) fn of(node: &'a Node, what: &'a str, findings: &'a Findings) -> Option<Self> {
         if node.as_map().is_none() {
             findings.push(node.mismatch(what, "a map"));
@@ -88,12 +87,14 @@ impl<'a> Fields<'a> {
 
     /// Makes every key that was not asked for an error.
     pub(crate) fn deny_unknown(&self) {
-        self.unknown().into_iter().for_each(|unknown| self.findings.push(unknown));
+        self.findings.extend(self.unknown());
     }
 
     /// Leaves every key that was not asked for to `lint`, since BOSH ignores it.
     pub(crate) fn advise_unknown(&self) {
-        self.unknown().into_iter().for_each(|unknown| self.findings.advise(unknown));
+        for unknown in self.unknown() {
+            self.findings.advise(unknown);
+        }
     }
 
     fn unknown(&self) -> Vec<Diagnostic> {
@@ -107,12 +108,13 @@ impl<'a> Fields<'a> {
                 Diagnostic::new(Rule::UnknownKey, format!("`{name}` is not a key of {}", self.what))
                     .at(&key.origin)
                     .suggest(&name, asked.iter())
+                    .with_fix(edit::correct(&key.origin, &name, asked.iter()))
             })
             .collect()
     }
 
     fn name(&self, key: &str, node: &Node) -> Option<Name> {
-        let text = node.text().filter(|_| node.as_bool().is_none());
+        let text = if node.as_bool().is_some() { None } else { node.text() };
         let name = text.map(|text| Name { value: text.to_owned(), origin: node.origin.clone() });
         self.findings.ok(name.ok_or_else(|| node.mismatch(&format!("`{key}` of {}", self.what), "a string")))
     }

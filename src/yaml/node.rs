@@ -51,6 +51,11 @@ impl Node {
         matches!(self.value, Value::Null)
     }
 
+    /// Whether this is the null of a key or dash with nothing after it, as opposed to `null` or `~`.
+    pub fn is_blank(&self) -> bool {
+        self.is_null() && !matches!(self.origin.text(), "~" | "null" | "Null" | "NULL")
+    }
+
     pub fn is_collection(&self) -> bool {
         matches!(self.value, Value::List(_) | Value::Map(_))
     }
@@ -136,6 +141,23 @@ impl Node {
         self.entries().map(|(key, _)| key.key_text())
     }
 
+    /// Whether the two are equal and spell their numbers alike. `1.1` equals `1.10`, but as a version it is another.
+    pub fn is_identical(&self, other: &Node) -> bool {
+        match (&self.value, &other.value) {
+            (Value::Number(a), Value::Number(b)) => a.text() == b.text(),
+            (Value::List(a), Value::List(b)) => {
+                Arc::ptr_eq(a, b)
+                    || (a.len() == b.len() && a.iter().zip(b.iter()).all(|(a, b)| a.is_identical(b)))
+            }
+            (Value::Map(a), Value::Map(b)) => {
+                let is_in_b =
+                    |(key, value): (&Node, &Node)| b.get(key).is_some_and(|b| value.is_identical(b));
+                Arc::ptr_eq(a, b) || (a.len() == b.len() && a.iter().all(is_in_b))
+            }
+            (a, b) => a == b,
+        }
+    }
+
     /// What this is, for a message: "a map", "null".
     pub fn kind(&self) -> &'static str {
         match self.value {
@@ -152,7 +174,9 @@ impl Node {
     /// Calls `visit` on this node and every key and value below it.
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Node)) {
         visit(self);
-        self.items().iter().for_each(|item| item.walk(visit));
+        for item in self.items() {
+            item.walk(visit);
+        }
         for (key, value) in self.entries() {
             visit(key);
             value.walk(visit);
@@ -173,6 +197,20 @@ impl Node {
             _ => change(self),
         };
         Node { value, origin: self.origin.clone() }
+    }
+
+    /// A copy in which every key is a string, as after a trip through JSON.
+    pub fn with_text_keys(&self) -> Node {
+        let value = match &self.value {
+            Value::List(items) => items.iter().map(Node::with_text_keys).collect::<Vec<_>>().into(),
+            Value::Map(map) => map
+                .iter()
+                .map(|(key, value)| (Node::new(&*key.key_text(), &key.origin), value.with_text_keys()))
+                .collect::<Map>()
+                .into(),
+            scalar => scalar.clone(),
+        };
+        Node::new(value, &self.origin)
     }
 
     /// A copy that comes from `origin` at every level.

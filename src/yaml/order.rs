@@ -22,9 +22,13 @@ struct Sorter {
 impl Sorter {
     fn tree(&mut self, node: &mut Node) {
         if let Some(items) = node.as_list_mut() {
-            items.iter_mut().for_each(|item| self.tree(item));
+            for item in items {
+                self.tree(item);
+            }
         } else if let Some(map) = node.as_map_mut() {
-            map.values_mut().for_each(|value| self.tree(value));
+            for value in map.values_mut() {
+                self.tree(value);
+            }
             self.map(map);
         }
     }

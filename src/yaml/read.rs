@@ -1,4 +1,7 @@
 //! Builds the tree from the parser's events.
+//!
+//! A [`Reader`] expands aliases and merge keys as it goes, and counts what they add against the
+//! limits. It refuses text that bosh would read only by losing some of it.
 
 use std::hash::BuildHasher;
 use std::sync::Arc;
@@ -11,9 +14,7 @@ use indexmap::map::raw_entry_v1::{RawEntryApiV1, RawEntryMut};
 
 use super::events::{self, Event, Events, Kind, Tag};
 use super::{Map, Node, Size, Value, ruby, scalar};
-use crate::diagnostic::Rule;
-use crate::diagnostic::Staged;
-use crate::diagnostic::{Diagnostic, Findings, Result};
+use crate::diagnostic::{Diagnostic, Findings, Result, Rule, Staged};
 use crate::source::Files;
 use crate::source::limits;
 use crate::source::{Origin, Role, Source};
@@ -71,7 +72,8 @@ fn documents(source: &Arc<Source>, advice: &Findings) -> Result<Vec<Node>> {
         let mut reader = Reader {
             source,
             events,
-            advice: Some(advice),
+            advice,
+            has_syntax_advice: false,
             anchors: HashMap::default(),
             size: Size::default(),
             deepest: 0,
@@ -102,8 +104,9 @@ struct Place {
 struct Reader<'e, 'a> {
     source: &'a Arc<Source>,
     events: Events<'e, 'a>,
-    /// Nothing once a file has had its advice.
-    advice: Option<&'e Findings>,
+    advice: &'e Findings,
+    /// A file is told only once that bosh would refuse its syntax.
+    has_syntax_advice: bool,
     /// Each anchored value with its size and its depth.
     anchors: HashMap<usize, (Node, Size, usize)>,
     size: Size,
@@ -177,11 +180,11 @@ impl<'a> Reader<'_, 'a> {
                 .at(origin)
                 .help("remove U+2028 or U+2029, or write it `\\L` or `\\P` inside double quotes"));
         }
-        if let Some((what, help)) =
-            self.advice.and_then(|_| scalar::refused_by_bosh(written, plain && place.flow))
-            && let Some(advice) = self.advice.take()
+        if !self.has_syntax_advice
+            && let Some((what, help)) = scalar::refused_by_bosh(written, plain && place.flow)
         {
-            advice.advise(
+            self.has_syntax_advice = true;
+            self.advice.advise(
                 Diagnostic::new(Rule::JobsmithOnly, format!("bosh refuses {what}")).at(origin).help(help),
             );
         }
@@ -305,11 +308,13 @@ impl<'a> Reader<'_, 'a> {
             let hash = map.hasher().hash_one(&key);
             match map.raw_entry_mut_v1().from_key_hashed_nocheck(hash, &key) {
                 RawEntryMut::Vacant(entry) => drop(entry.insert_hashed_nocheck(hash, key, value)),
-                RawEntryMut::Occupied(mut entry) if overrides_merged || self.last_key_wins() => {
+                RawEntryMut::Occupied(mut entry) => {
+                    if !overrides_merged && !self.last_key_wins() {
+                        self.check_repeat(entry.get_key_value(), (&key, &value))?;
+                    }
                     entry.insert_key(key);
                     entry.insert(value);
                 }
-                RawEntryMut::Occupied(entry) => return Err(self.duplicate(entry.key(), &key)),
             }
         }
         Ok(map)
@@ -361,6 +366,24 @@ impl<'a> Reader<'_, 'a> {
         Ok(())
     }
 
+    /// Lets a key be written twice in a file that bosh reads, if taking the last loses nothing.
+    fn check_repeat(&self, (first, old): (&Node, &Node), (second, new): (&Node, &Node)) -> Result<()> {
+        let is_for_bosh =
+            matches!(self.source.role, Role::Manifest | Role::OpsFile | Role::VarsFile | Role::Variable);
+        // `y` and `on` are two keys to their author.
+        let is_same_key = first.as_str().is_some() || first.origin.text() == second.origin.text();
+        if !(is_for_bosh && is_same_key && is_restated(old, new)) {
+            return Err(self.duplicate(first, second));
+        }
+        self.advice.advise(
+            Diagnostic::new(Rule::RepeatedKey, format!("the key `{}` is written twice", first.key_text()))
+                .at(&first.origin)
+                .note_at("only this one counts", &second.origin)
+                .help("remove the first, which adds nothing"),
+        );
+        Ok(())
+    }
+
     fn duplicate(&self, first: &Node, second: &Node) -> Diagnostic {
         let name = second.key_text();
         let help = if first.origin.text() != second.origin.text() && first.as_str().is_none() {
@@ -374,5 +397,15 @@ impl<'a> Reader<'_, 'a> {
             .at(&second.origin)
             .note_at("first set here", &first.origin)
             .help(help)
+    }
+}
+
+/// Whether `new` says all that `old` does.
+fn is_restated(old: &Node, new: &Node) -> bool {
+    match (old.as_map(), new.as_map()) {
+        (Some(old), Some(new)) => {
+            old.iter().all(|(key, old)| new.get(key).is_some_and(|new| is_restated(old, new)))
+        }
+        _ => old.is_blank() || old.is_identical(new),
     }
 }

@@ -12,18 +12,30 @@ use crate::source::Role;
 /// director stores the spec as JSON.
 pub(crate) fn resolve(text: &str) -> Value {
     typed(text).unwrap_or_else(|| match text.strip_prefix(':') {
-        Some(symbol) if !symbol.is_empty() => symbol.trim_matches(['"', '\'']).into(),
+        Some(symbol) if !symbol.is_empty() => symbol_name(symbol).into(),
         _ => text.into(),
     })
 }
 
+/// The name of the symbol `:text`. Psych takes what is between a leading quote and the last like it.
+fn symbol_name(text: &str) -> String {
+    let quote = text.chars().next().filter(|first| matches!(first, '"' | '\''));
+    match quote.and_then(|quote| text[1..].rsplit_once(quote)) {
+        Some((name, _)) => name.strip_prefix(':').unwrap_or(name).to_owned(),
+        None => text.to_owned(),
+    }
+}
+
 /// The tree as the director holds it. A manifest is printed by the bosh CLI and read again by Ruby,
-/// so `1.10` arrives as 1.1, `2.0` as 2 and the string `80,443` as 80443.
+/// so `1.10` arrives as 1.1, `2.0` as 2, the string `80,443` as 80443 and the string `:8080` as `8080`.
 pub(crate) fn as_director_reads(node: &Node) -> Node {
     node.map_scalars(&mut |scalar| {
         let through_cli = scalar.origin.role().is_some_and(|role| role != Role::Spec);
         match &scalar.value {
             Value::Number(number) if through_cli => resolve(&number.as_bosh_prints()),
+            Value::String(text) if through_cli && text.starts_with(':') && write::is_plain(text) => {
+                resolve(text)
+            }
             Value::String(text) if through_cli => {
                 typed(text).filter(|_| write::is_plain(text)).unwrap_or_else(|| scalar.value.clone())
             }

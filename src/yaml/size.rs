@@ -3,8 +3,7 @@
 use std::ops::{AddAssign, Sub};
 
 use super::{Node, Value};
-use crate::diagnostic::Diagnostic;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::source::limits;
 
 #[derive(Clone, Copy, Default)]

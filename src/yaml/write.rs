@@ -19,7 +19,7 @@ pub(crate) fn write(node: &Node) -> String {
     write_within(node, usize::MAX).unwrap_or_default()
 }
 
-/// As [`write`], or nothing if that is over `most` bytes. Indentation can multiply a tree's size.
+/// As [`write`], but returns `None` if the text is over `most` bytes. Indentation can multiply a tree's size.
 pub(crate) fn write_within(node: &Node, most: usize) -> Option<String> {
     let mut writer = Writer { out: String::new(), column: 0, most };
     writer.node(node, 0);
@@ -278,7 +278,9 @@ impl Writer {
         if self.column > 0 {
             self.out.push('\n');
         }
-        (0..indent / SPACES.len()).for_each(|_| self.out.push_str(SPACES));
+        for _ in 0..indent / SPACES.len() {
+            self.out.push_str(SPACES);
+        }
         self.out.push_str(&SPACES[..indent % SPACES.len()]);
         self.column = indent;
     }

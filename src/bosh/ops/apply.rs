@@ -5,8 +5,7 @@ use super::pointer::Segment;
 use super::step::{Miss, branch, reach, reach_with};
 use super::trail::Trail;
 use super::{Action, Operation, Pointer};
-use crate::diagnostic::Rule;
-use crate::diagnostic::{Diagnostic, Findings, Result};
+use crate::diagnostic::{Diagnostic, Findings, Result, Rule};
 use crate::source::limits;
 use crate::yaml::{Node, Size};
 

@@ -1,12 +1,14 @@
-//! Reads the operations of an ops file.
+//! Reads an ops file into [`Operation`]s, each an [`Action`] at a [`Pointer`].
 
 use super::Pointer;
 use super::pointer::Segment;
-use crate::diagnostic::Rule;
-use crate::diagnostic::{Diagnostic, Findings};
+use crate::diagnostic::{Diagnostic, Findings, Rule, nearest};
 use crate::source::Origin;
 use crate::source::limits;
-use crate::yaml::{Fields, Node};
+use crate::yaml::{Fields, Node, edit};
+
+/// The keys that bosh reads.
+const KEYS: [&str; 5] = ["type", "path", "value", "absent", "error"];
 
 #[derive(Clone, Debug)]
 pub(crate) struct Operation {
@@ -70,11 +72,11 @@ fn operation(node: &Node, findings: &Findings) -> Option<Operation> {
             .map(str::to_owned)
             .ok_or_else(|| error.mismatch("`error` of an operation", "a string")))
     });
-    fields.advise_unknown();
+    advise_on_other_keys(node, findings);
     let (kind, path) = (kind?, path?);
     let invalid = |message: &str| Diagnostic::new(Rule::Operation, message).at(&kind.origin);
     // A blank `value:` is more likely a mistake in indentation than a wish for null.
-    let value = value.filter(|value| !value.is_null() || value.origin.text() != "value");
+    let value = value.filter(|value| !value.is_blank());
     let action = match (kind.as_str(), value, absent) {
         ("replace", Some(value), _) => Ok(Action::Replace(value.clone())),
         ("replace", None, _) => {
@@ -97,7 +99,7 @@ fn operation(node: &Node, findings: &Findings) -> Option<Operation> {
             })),
     };
     if let Ok(Action::Replace(value)) = &action {
-        advise_if_lifted(value, findings);
+        advise_if_null_word(value, findings);
     }
     let pointer = findings.ok(Pointer::parse(&path).map_err(|error| error.at(&path.origin)));
     Some(Operation {
@@ -109,7 +111,36 @@ fn operation(node: &Node, findings: &Findings) -> Option<Operation> {
     })
 }
 
-fn advise_if_lifted(value: &Node, findings: &Findings) {
+/// bosh ignores other keys, and people use them as labels. Only those that look like mistakes are reported.
+fn advise_on_other_keys(operation: &Node, findings: &Findings) {
+    let block = operation.get("value").filter(|value| value.is_collection());
+    for (key, value) in operation.entries() {
+        let name = key.key_text();
+        if KEYS.contains(&&*name) {
+            continue;
+        }
+        let unset = || KEYS.into_iter().filter(|known| operation.get(known).is_none());
+        let message = format!("`{name}` is not a key of an operation");
+        let found = if let Some(meant) = nearest(&name, unset()) {
+            // Without its `error`, an operation still does what was meant.
+            let rule = if meant == "error" { Rule::UnknownOperationKey } else { Rule::UnknownKey };
+            Diagnostic::new(rule, message).suggest(&name, [meant]).with_fix(edit::correct(
+                &key.origin,
+                &name,
+                unset(),
+            ))
+        } else if value.is_collection() || block.is_some_and(|block| block.origin.is_above(&key.origin)) {
+            Diagnostic::new(Rule::UnknownOperationKey, message + ", so bosh ignores it")
+                .help("if it belongs to the value, indent it; if it is a label, put it above `value`")
+        } else {
+            continue;
+        };
+        findings.advise(found.at(&key.origin));
+    }
+}
+
+/// bosh takes `null` and `~` as no value at all, and cannot parse them in quotes.
+fn advise_if_null_word(value: &Node, findings: &Findings) {
     let written = value.origin.text().trim_matches(['"', '\'']);
     if !value.is_collection() && matches!(written, "null" | "~") {
         let warning = Diagnostic::new(

@@ -2,8 +2,7 @@
 
 use std::fmt;
 
-use crate::diagnostic::Rule;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Result, Rule};
 use crate::source::limits;
 
 #[derive(Clone, Debug, Default)]

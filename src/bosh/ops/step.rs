@@ -2,8 +2,7 @@
 
 use super::index::{Index, field};
 use super::pointer::{Pointer, Segment, Token};
-use crate::diagnostic::Rule;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Result, Rule};
 use crate::source::Origin;
 use crate::yaml::{self, Map, Node, Value};
 

@@ -8,8 +8,7 @@ use super::index::field;
 use super::pointer::{Segment, Token};
 use super::step::{Reach, child, label, reach};
 use super::{Action, Operation, Pointer};
-use crate::diagnostic::Rule;
-use crate::diagnostic::{Diagnostic, Findings, list};
+use crate::diagnostic::{Diagnostic, Findings, Rule, list};
 use crate::source::{Origin, Role};
 use crate::yaml::Node;
 
