@@ -13,6 +13,7 @@ use crate::diagnostic::Rule;
 use crate::diagnostic::Secrets;
 use crate::diagnostic::report::layout::{inert, table};
 use crate::diagnostic::{Diagnostic, Result};
+use crate::engines::jinja;
 use crate::engines::process::{self, Kind, Process};
 use crate::kubernetes::flags::{Catalogs, Winner};
 use crate::source::Role;
@@ -129,7 +130,7 @@ impl JobFacts {
             && real.job.spec.templates.iter().any(|template| template.engine == Engine::Jinja)
         {
             let resolve =
-                |task: &Task| process::resolve(task.job, task.instances[0], inputs.root()).ok().flatten();
+                |task: &Task| jinja::resolve(task.job, task.instances[0], inputs.root()).ok().flatten();
             resolve(&real)
                 .into_iter()
                 .for_each(|process| facts.describe(&process, &resolve(&twin).unwrap_or_default(), &secrets));

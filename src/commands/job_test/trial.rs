@@ -10,7 +10,7 @@ use crate::bosh::plan::{self, PlannedJob};
 use crate::commands::lint;
 use crate::diagnostic::Rule;
 use crate::diagnostic::{Diagnostic, Findings, Result};
-use crate::engines::process;
+use crate::engines::jinja;
 use crate::source::{Files, Name};
 use crate::workspace::Inputs;
 use crate::workspace::Run;
@@ -74,7 +74,7 @@ impl Trial {
             .files(0)
             .map(|file| (file.path.to_owned(), Ok(String::from_utf8_lossy(file.bytes).into_owned())));
         self.files.extend(files);
-        let process = process::resolve(job, rendered.task.instances[0], deployment.inputs.root());
+        let process = jinja::resolve(job, rendered.task.instances[0], deployment.inputs.root());
         self.process = process.ok().flatten().map(|process| process.to_node());
     }
 }

@@ -11,8 +11,6 @@ mod flags;
 mod model;
 mod operator;
 mod ownership;
-mod render;
-mod resolve;
 mod version;
 mod volumes;
 
@@ -20,5 +18,3 @@ pub(crate) use certificates::{Issued, first_address, reissue, valid_for};
 pub(crate) use description::{patch_targets, read};
 pub(crate) use flags::{last_flag, read_flags};
 pub(crate) use model::{Kind, Process, Setting};
-pub(crate) use render::render;
-pub(crate) use resolve::{resolve, resolve_partly};

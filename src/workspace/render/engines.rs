@@ -6,7 +6,7 @@ use super::{RenderedJob, failures, patches};
 use crate::bosh::plan::Task;
 use crate::diagnostic::{Result, Staged};
 use crate::engines::erb;
-use crate::engines::process;
+use crate::engines::jinja;
 use crate::engines::{Budget, Output};
 use crate::source::Progress;
 use crate::workspace::deployment::Deployment;
@@ -45,7 +45,7 @@ impl<'p> Renderer<'p> {
     ) -> Result<Vec<RenderedJob<'a>>> {
         self.progress.begin("Rendering jobs", tasks.len());
         let budget = Budget::new(self.progress.cancellation());
-        let jinja = process::render(&tasks, deployment.inputs.root(), &budget);
+        let jinja = jinja::render(&tasks, deployment.inputs.root(), &budget);
         let erb: Vec<OnceLock<Output>> = tasks.iter().map(|_| OnceLock::new()).collect();
         let ran = self.ruby.render(&tasks, &budget, &|index, output| {
             erb[index].get_or_init(|| output);

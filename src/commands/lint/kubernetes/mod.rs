@@ -8,6 +8,7 @@ use crate::bosh::plan::PlannedJob;
 use crate::bosh::release::Template;
 use crate::diagnostic::Rule;
 use crate::diagnostic::{Diagnostic, Findings, Result, list};
+use crate::engines::jinja;
 use crate::engines::process::{self, Kind, Setting};
 use crate::kubernetes::Version;
 use crate::kubernetes::flags::{Catalogs, Flag, Invocation, Overlap};
@@ -72,7 +73,7 @@ pub(crate) fn overlaps(deployment: &Deployment, job: &RenderedJob, catalogs: &Ca
 fn native(deployment: &Deployment, rendered: &RenderedJob, wanted: Option<Version>) -> Option<Invocation> {
     let job = rendered.task.job;
     let (process, problems) =
-        process::resolve_partly(job, rendered.task.instances.first()?, deployment.inputs.root())?;
+        jinja::resolve_partly(job, rendered.task.instances.first()?, deployment.inputs.root())?;
     let own = process.kubernetes_version;
     let written = by_origin(&job.properties);
     let convert = |settings: &[Setting]| -> Vec<Flag> {
