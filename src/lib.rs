@@ -39,7 +39,8 @@ mod workspace;
 mod yaml;
 
 pub use bosh::release::ReleaseSources;
-pub use bosh::vars::VarSources;
+pub use bosh::vars::{SettingVar, VarSources};
+pub use commands::bosh_args::{bosh_args, init_from};
 pub(crate) use commands::certs::*;
 pub use commands::diff::*;
 pub(crate) use commands::editor::*;

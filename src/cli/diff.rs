@@ -52,7 +52,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         earlier: old_settings
             .transpose()?
             .flatten()
-            .map(|settings| args.deployment.added_to(&settings))
+            .map(|settings| args.deployment.added_to(&settings.environment(args.deployment.env.as_deref())?))
             .transpose()?,
         revision,
         without: args.without,

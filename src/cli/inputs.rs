@@ -9,6 +9,7 @@ use jobsmith::Settings;
 use jobsmith::VarSources;
 
 use super::bosh_args::from_home;
+use jobsmith::Environment;
 
 // What `render`, `lint`, `explain` and `diff` read. clap would take a doc comment for their help.
 #[derive(clap::Args)]
@@ -18,6 +19,9 @@ pub struct Deployment {
     /// Read settings from this file in place of ./jobsmith.yml, even if MANIFEST is given
     #[arg(long, value_name = "PATH")]
     settings: Option<Utf8PathBuf>,
+    /// One of the environments in the settings
+    #[arg(long, value_name = "NAME")]
+    pub env: Option<String>,
     /// Show secrets in messages and results
     #[arg(long)]
     show_secrets: bool,
@@ -52,24 +56,54 @@ pub struct Deployment {
 const PLANNING: &str = "Releases and configs";
 
 impl Deployment {
-    /// The settings, and their inputs with the flags added.
+    /// The settings of the chosen environment, and their inputs with the flags added.
     pub fn read(&self) -> anyhow::Result<(Inputs, Settings)> {
-        let default = Utf8Path::new(Settings::FILE);
-        let settings = match (&self.settings, &self.manifest) {
-            (Some(path), _) => Settings::read(path)?,
-            (None, Some(_)) => Settings::default(),
-            (None, None) if default.exists() => Settings::read(default)?,
-            (None, None) => super::misuse(
-                "name a MANIFEST, or run where there is a jobsmith.yml; `jobsmith init DIR` writes one",
-            ),
-        };
-        let inputs = self.added_to(&settings)?;
-        if inputs.manifest.as_str().is_empty() {
-            super::misuse("name a MANIFEST, since the settings have no `manifest`");
-        }
-        Ok((inputs, settings))
+        let (inputs, settings) = self.read_optional()?;
+        Ok((with_manifest(inputs, &settings), settings))
     }
 
+    /// As [`Deployment::read`], for a command that can do without a manifest. Its path is empty then.
+    pub fn read_optional(&self) -> anyhow::Result<(Inputs, Settings)> {
+        let settings = self.settings()?.environment(self.env.as_deref())?;
+        Ok((self.added_to(&settings)?, settings))
+    }
+
+    /// The chosen environment, or else all of them, and the whole of the settings.
+    pub fn read_all(&self) -> anyhow::Result<(Vec<Environment>, Settings)> {
+        let settings = self.settings()?;
+        let mut environments = self.all_of(&settings)?;
+        for environment in &mut environments {
+            environment.inputs = with_manifest(environment.inputs.clone(), &settings);
+        }
+        Ok((environments, settings))
+    }
+
+    /// The chosen environment of `settings`, or else all of them, each with the flags added.
+    pub fn all_of(&self, settings: &Settings) -> anyhow::Result<Vec<Environment>> {
+        let mut names: Vec<_> = settings.environment_names().map(Some).collect();
+        if self.env.is_some() || names.is_empty() {
+            names = vec![self.env.as_deref()];
+        }
+        let environment = |name: Option<&str>| {
+            let inputs = self.added_to(&settings.environment(name)?)?;
+            Ok(Environment { name: name.unwrap_or_default().to_owned(), inputs })
+        };
+        names.into_iter().map(environment).collect()
+    }
+
+    /// The whole of the settings. A manifest on the command line stands alone, unless it has `--env`.
+    pub fn settings(&self) -> anyhow::Result<Settings> {
+        let default = Utf8Path::new(Settings::FILE);
+        Ok(match &self.settings {
+            Some(path) => Settings::read(path)?,
+            None if self.env.is_some() || (self.manifest.is_none() && default.exists()) => {
+                Settings::read(default)?
+            }
+            None => Settings::default(),
+        })
+    }
+
+    /// The inputs of `settings`, which are one environment's, with the flags added.
     pub fn added_to(&self, settings: &Settings) -> anyhow::Result<Inputs> {
         let mut inputs = settings.inputs();
         inputs.manifest = self.manifest.clone().unwrap_or(inputs.manifest);
@@ -89,6 +123,16 @@ impl Deployment {
         }
         inputs.show_secrets = self.show_secrets;
         Ok(inputs)
+    }
+}
+
+fn with_manifest(inputs: Inputs, settings: &Settings) -> Inputs {
+    match settings.file() {
+        _ if inputs.manifest != "" => inputs,
+        Some(_) => super::misuse("name a MANIFEST, since the settings have no `manifest`"),
+        None => super::misuse(
+            "name a MANIFEST, or run where there is a jobsmith.yml; `jobsmith init DIR` writes one",
+        ),
     }
 }
 

@@ -1,7 +1,7 @@
 //! `jobsmith interpolate`.
 
 use camino::Utf8PathBuf;
-use jobsmith::Interpolation;
+use jobsmith::{Interpolation, Settings};
 use serde::Serialize;
 
 use super::inputs::Layering;
@@ -14,11 +14,19 @@ use super::{Status, bosh_args, print};
     after_help = "\
 Examples:
   jobsmith int manifest.yml -o scale.yml -v domain=example.com --vars-store creds.yml
-  jobsmith int creds.yml --path /admin_password"
+  jobsmith int creds.yml --path /admin_password
+  jobsmith int --settings jobsmith.yml --env prod"
 )]
 pub struct Args {
     /// The manifest, or - for standard input
-    manifest: Utf8PathBuf,
+    #[arg(required_unless_present = "settings")]
+    manifest: Option<Utf8PathBuf>,
+    /// Take the manifest, ops files and variables from this jobsmith.yml
+    #[arg(long, value_name = "PATH")]
+    settings: Option<Utf8PathBuf>,
+    /// One of the environments in the settings
+    #[arg(long, value_name = "NAME", requires = "settings")]
+    env: Option<String>,
     /// Print only the value at this path, such as /instance_groups/name=web
     #[arg(long)]
     path: Option<String>,
@@ -47,11 +55,23 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     if args.no_color {
         anstream::ColorChoice::Never.write_global();
     }
-    let Args { manifest, path, var_errs, var_errs_unused, layering, .. } = args;
-    let manifest = bosh_args::from_home(manifest.as_str());
-    let mut interpolation = Interpolation { manifest, path, var_errs, var_errs_unused, ..Default::default() };
+    let Args { path, var_errs, var_errs_unused, layering, .. } = args;
+    let mut interpolation = Interpolation { path, var_errs, var_errs_unused, ..Default::default() };
+    if let Some(file) = &args.settings {
+        let inputs = Settings::read(file)?.environment(args.env.as_deref())?.inputs();
+        interpolation.manifest = inputs.manifest;
+        interpolation.ops_files = inputs.ops_files;
+        interpolation.variables = inputs.variables;
+    }
+    match &args.manifest {
+        Some(manifest) => interpolation.manifest = bosh_args::from_home(manifest.as_str()),
+        None if interpolation.manifest == "" => {
+            super::misuse("name a MANIFEST, since the settings have no `manifest`")
+        }
+        None => {}
+    }
     layering.add_to(&mut interpolation.variables);
-    interpolation.ops_files = layering.ops_files;
+    interpolation.ops_files.extend(layering.ops_files);
     let outcome = interpolation.run(&Bar::default());
     let status = print::remarks(&outcome);
     match outcome.value {

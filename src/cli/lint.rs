@@ -1,7 +1,7 @@
 //! `jobsmith lint`.
 
 use camino::Utf8PathBuf;
-use jobsmith::{Format, Lint, Rule};
+use jobsmith::{Format, Lint, Rule, Workspace};
 
 use super::progress::Bar;
 use super::{Status, inputs, print};
@@ -43,7 +43,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     if let Some(rule) = args.explain {
         return explain(rule.as_deref());
     }
-    let (inputs, settings) = args.deployment.read()?;
+    let (environments, settings) = args.deployment.read_all()?;
     let set = Lint::from_settings(&settings)?;
     let lint = Lint {
         strict: args.strict || set.strict,
@@ -51,12 +51,12 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         update_baseline: args.update_baseline,
         kubernetes_version: args.kubernetes_version.or(set.kubernetes_version),
         catalogs: args.catalogs.or(set.catalogs),
-        rules: set.rules,
+        ..set
     };
     if lint.update_baseline && lint.baseline.is_none() {
         super::misuse("--update-baseline needs --baseline PATH, or `lint.baseline` in jobsmith.yml");
     }
-    let outcome = lint.run(&inputs, &Bar::default());
+    let outcome = lint.run_all(&Workspace::new(), &environments, &Bar::default());
     print::findings(&outcome, args.format)?;
     print::notes(&outcome);
     print::note(outcome.summary());

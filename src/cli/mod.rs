@@ -1,6 +1,8 @@
 //! Arguments and printing, a file for each command.
 
+mod args;
 mod bosh_args;
+mod bosh_deploy;
 mod certs;
 mod completions;
 mod diff;
@@ -63,6 +65,8 @@ enum Command {
     Spec(spec::Args),
     /// Serve an editor, on standard input and output
     Lsp(lsp::Args),
+    /// Print an environment's arguments for `bosh deploy`
+    Args(args::Args),
     /// Apply a kubeadm patches directory to one document
     Patch(patch::Args),
     /// Check the flags of a Kubernetes component, or learn those of a new version
@@ -99,6 +103,7 @@ pub fn run() -> Status {
         Command::Ops(args) => ops::run(args),
         Command::Spec(args) => spec::run(args),
         Command::Lsp(args) => lsp::run(args),
+        Command::Args(args) => args::run(args),
         Command::Patch(args) => patch::run(args),
         Command::Flags(args) => flags::run(args),
     };

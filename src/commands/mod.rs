@@ -1,6 +1,7 @@
 //! The commands. Each is a type that holds its options, with a `run` that returns an
 //! [`Outcome`](crate::Outcome). Those that read a deployment also have `run_in`, for a workspace that is kept.
 
+pub(crate) mod bosh_args;
 pub(crate) mod certs;
 pub(crate) mod diff;
 pub(crate) mod editor;

@@ -11,7 +11,7 @@ use crate::source::{Origin, ReadError};
 pub(crate) type Result<T, E = Diagnostic> = std::result::Result<T, E>;
 
 /// How much a finding matters.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
     /// The input cannot be deployed as it is meant.

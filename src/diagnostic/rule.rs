@@ -2,7 +2,7 @@
 
 use super::{Diagnostic, Result, Severity, nearest};
 
-const MANUALS: [&str; 4] = [
+const MANUALS: &[&str] = &[
     include_str!("../../docs/lint-rules.md"),
     include_str!("../../docs/certificate-rules.md"),
     include_str!("../../docs/release-rules.md"),
@@ -137,7 +137,6 @@ rules! {
     SurprisingScalar = "surprising-scalar", Warning;
     SymbolValue = "symbol-value", Warning;
     TemplateError = "template-error", Error;
-    TemplateOutput = "template-output", Warning;
     TemplateSyntax = "template-syntax", Error;
     UnconfirmedSetting = "unconfirmed-setting", Warning;
     UndeclaredProperty = "undeclared-property", Error;

@@ -1,6 +1,7 @@
 //! A property or link that a template asked for and did not get, and the advice that both engines give for it.
 
 use crate::bosh::plan::PlannedJob;
+use crate::bosh::release::Engine;
 use crate::diagnostic::{Diagnostic, Rule, Subject, list, nearest};
 use crate::source::Origin;
 
@@ -19,33 +20,50 @@ pub enum Missing {
 impl Missing {
     /// The error of `template`, which is how a message names what asked at `origin`.
     pub fn diagnostic(&self, template: &str, job: &PlannedJob, origin: &Origin) -> Diagnostic {
-        let (rule, what, names) = match self {
-            Self::Property(names) => (Rule::MissingProperty, "property".to_owned(), &names[..]),
-            Self::LinkProperty { link: None, names } => {
-                (Rule::MissingProperty, "a link's property".into(), &names[..])
-            }
-            Self::LinkProperty { link: Some(link), names } => {
-                (Rule::MissingProperty, format!("the `{link}` link's property"), &names[..])
-            }
-            Self::Link(name) => (Rule::MissingLink, "link".into(), std::slice::from_ref(name)),
+        let (rule, subject) = match self {
+            Self::Property(names) => (Rule::MissingProperty, Subject::Property(names.clone())),
+            Self::LinkProperty { names, .. } => (Rule::MissingProperty, Subject::LinkProperty(names.clone())),
+            Self::Link(name) => (Rule::MissingLink, Subject::Link(name.clone())),
         };
-        let shown = list(names).replace("`, `", "` or `");
+        let names = list(subject.names()).replace("`, `", "` or `");
         // A name that the template computed could be made of a secret.
-        let is_written = |name: &String| {
+        let is_written = subject.names().iter().all(|name| {
             origin.source().is_some_and(|source| source.text.contains(name))
                 || job.spec.property(name).is_some()
+        });
+        let is_erb = job
+            .spec
+            .templates
+            .iter()
+            .any(|own| own.engine == Engine::Erb && own.source.name == origin.file());
+        // Each engine has its own words, which users' job tests expect.
+        let (message, derived) = match (is_erb, is_written) {
+            (true, true) => (format!("{template} needs {} {names}, which is missing", self.kind()), None),
+            (true, false) => (format!("{template} needs {}, which is missing", self.kind()), Some(names)),
+            (false, true) => (format!("{template} failed: {}", self.sentence(&names)), None),
+            (false, false) => (format!("{template} failed"), Some(self.sentence(&names))),
         };
-        if !names.iter().all(is_written) {
-            let error = Diagnostic::new(rule, format!("{template} needs {what}, which is missing"));
-            return self.advise(error.derived(shown).at(origin), job);
+        let mut error = Diagnostic::new(rule, message).at(origin);
+        (error.derived, error.subject) = (derived, is_written.then_some(subject));
+        self.advise(error, job)
+    }
+
+    fn kind(&self) -> &'static str {
+        match self {
+            Self::Property(_) => "property",
+            Self::LinkProperty { .. } => "a link's property",
+            Self::Link(_) => "link",
         }
-        let error = Diagnostic::new(rule, format!("{template} needs {what} {shown}, which is missing"));
-        let subject = match self {
-            Self::Property(names) => Subject::Property(names.clone()),
-            Self::LinkProperty { names, .. } => Subject::LinkProperty(names.clone()),
-            Self::Link(name) => Subject::Link(name.clone()),
-        };
-        self.advise(error.about(subject).at(origin), job)
+    }
+
+    fn sentence(&self, names: &str) -> String {
+        match self {
+            Self::LinkProperty { link: Some(link), .. } => {
+                format!("property {names} of link `{link}` has no value")
+            }
+            Self::Property(_) | Self::LinkProperty { .. } => format!("property {names} has no value"),
+            Self::Link(_) => format!("there is no link {names}"),
+        }
     }
 
     fn advise(&self, error: Diagnostic, job: &PlannedJob) -> Diagnostic {

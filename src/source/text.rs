@@ -22,7 +22,9 @@ pub enum Role {
     Template,
     /// A kubeadm patch.
     Patch,
-    /// Settings, a baseline, a catalogue or the like.
+    /// A `jobsmith.yml`.
+    Settings,
+    /// A baseline, a catalogue or the like.
     Other,
 }
 

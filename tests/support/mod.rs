@@ -103,7 +103,7 @@ impl Scratch {
     /// Any program, set to run in this directory.
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
-        command.current_dir(self.root()).env("NO_COLOR", "1");
+        command.current_dir(self.root()).env("NO_COLOR", "1").env("JOBSMITH_CACHE", self.path(".cache"));
         command
     }
 

@@ -15,4 +15,5 @@ mod values;
 
 pub(crate) use inspect::alternative_names;
 pub(crate) use resolve::{Credentials, Variables};
-pub use supplied::VarSources;
+pub use supplied::{SettingVar, VarSources};
+pub(crate) use supplied::{flag_text, flag_value};

@@ -18,12 +18,21 @@ pub struct VarSources {
     pub env_prefixes: Vec<String>,
     /// `--vars-file`: YAML maps of names to values.
     pub vars_files: Vec<Utf8PathBuf>,
+    /// `vars` in the settings.
+    pub from_settings: Vec<SettingVar>,
     /// `--var-file`: names whose values are the contents of files.
     pub var_files: Vec<(String, Utf8PathBuf)>,
     /// `--var`: names whose values are read as YAML.
     pub vars: Vec<(String, String)>,
     /// `--var-string`: names whose values are text.
     pub strings: Vec<(String, String)>,
+}
+
+/// A variable's value under `vars` in the settings, with its place there.
+#[derive(Clone, Debug)]
+pub struct SettingVar {
+    pub(crate) name: Name,
+    pub(crate) value: Node,
 }
 
 impl VarSources {
@@ -51,6 +60,8 @@ impl VarSources {
             let entries = document.and_then(|document| findings.ok(entries(&document)));
             supplied.extend(entries.into_iter().flatten());
         }
+        supplied
+            .extend(self.from_settings.iter().map(|setting| (setting.name.clone(), setting.value.clone())));
         for (name, path) in &self.var_files {
             supplied.extend(named(
                 name,
@@ -79,6 +90,20 @@ pub(super) fn entries(document: &Node) -> Result<Vec<(Name, Node)>> {
         return Err(document.mismatch("a file of variables", "a map of names to values").unread());
     }
     Ok(document.entries().map(|(key, value)| (key.to_name(), value.clone())).collect())
+}
+
+/// The value that `-v name=text` gives.
+pub(crate) fn flag_value(name: &str, text: &str) -> Result<Node> {
+    from_text(&Source::new(format!("--var {name}"), Role::Variable, text), true, &Findings::default())
+}
+
+/// The text after `-v name=` that gives `value`, if any does.
+pub(crate) fn flag_text(value: &Node) -> Option<String> {
+    let written = match value.text() {
+        Some(text) => vec![text.to_owned(), format!("\"{text}\""), format!("'{text}'")],
+        None => vec![value.to_json().to_string(), yaml::write(value)],
+    };
+    written.into_iter().find(|text| flag_value("", text).is_ok_and(|read| read == *value))
 }
 
 /// The value of a flag or an environment variable: YAML, except that a string keeps its raw text.

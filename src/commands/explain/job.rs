@@ -248,7 +248,7 @@ fn select<'a>(deployment: &'a Deployment, name: &str) -> Result<Task<'a>> {
             .filter(|written| *written.name == *group.name)
             .flat_map(|written| &written.jobs);
         match entries.find(|entry| *entry.name == job && deployment.releases.get(&entry.release).is_none()) {
-            Some(entry) => Deployment::absent(&entry.release),
+            Some(entry) => deployment.needed_release(&entry.release),
             None => Diagnostic::new(
                 Rule::UnknownJob,
                 format!("the instance group `{}` has no job `{job}`", group.name),

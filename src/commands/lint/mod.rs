@@ -2,15 +2,18 @@
 
 mod baseline;
 pub(crate) mod checks;
+mod environments;
 pub(crate) mod kubernetes;
 
 use std::collections::BTreeMap;
 
-use camino::Utf8PathBuf;
+use camino::{Utf8Path, Utf8PathBuf};
 
+pub use self::environments::Environment;
+use crate::bosh::release::cache_directory;
 use crate::diagnostic::silence::{self, Silencer};
-use crate::diagnostic::{Diagnostic, Findings, Outcome, Result, Rule, Severity, Staged, tidy};
-use crate::source::Progress;
+use crate::diagnostic::{Diagnostic, Findings, Outcome, Result, Rule, Severity, Staged, count, tidy};
+use crate::source::{Progress, paths};
 use crate::workspace::deployment::{Deployment, Purpose};
 use crate::workspace::settings::Level;
 use crate::workspace::{Inputs, Run, Settings, Workspace, render};
@@ -31,7 +34,21 @@ pub struct Lint {
     pub kubernetes_version: Option<String>,
     /// A directory of catalogues, beside those that are built in.
     pub catalogs: Option<Utf8PathBuf>,
+    /// Files and directories that others maintain. Warnings in them are counted, and not listed.
+    pub vendored: Vec<Utf8PathBuf>,
 }
+
+/// What was found, before the options apply to it.
+#[derive(Default)]
+struct Found {
+    diagnostics: Vec<Diagnostic>,
+    /// Whether all of the input could be read.
+    is_complete: bool,
+}
+
+/// These warn of the operator's releases and credentials, at the line of whoever names them.
+const NEVER_VENDORED: [Rule; 4] =
+    [Rule::MissingRelease, Rule::ReleaseVersion, Rule::CertificateExpiring, Rule::CertificateStale];
 
 impl Lint {
     /// The options that a `jobsmith.yml` sets.
@@ -45,6 +62,7 @@ impl Lint {
             strict: lint.strict,
             baseline: lint.baseline.as_ref().map(|path| settings.path(path)),
             update_baseline: false,
+            vendored: lint.vendored.iter().map(|path| settings.path(path)).collect(),
             kubernetes_version: lint.kubernetes_version.clone(),
             catalogs: lint.catalogs.as_ref().map(|path| settings.path(path)),
         })
@@ -57,9 +75,21 @@ impl Lint {
 
     /// As [`Lint::run`], in a workspace that is kept.
     pub fn run_in(&self, workspace: &Workspace, inputs: &Inputs, progress: &dyn Progress) -> Outcome<bool> {
+        self.run_all(workspace, &[Environment { name: String::new(), inputs: inputs.clone() }], progress)
+    }
+
+    /// As [`Lint::run_in`], for several environments. A finding that they share is reported once.
+    pub fn run_all(
+        &self,
+        workspace: &Workspace,
+        environments: &[Environment],
+        progress: &dyn Progress,
+    ) -> Outcome<bool> {
         let run = Run::new(workspace, progress);
-        let (mut found, is_complete) = self.find(inputs, &run);
+        let Found { diagnostics: mut found, is_complete } =
+            environments::find_in_all(environments, |inputs| self.find(inputs, &run));
         self.apply_levels(&mut found);
+        self.count_vendored(&mut found, &run);
         if let Err(error) = self.apply_baseline(&mut found, is_complete, &run) {
             found.push(error);
         }
@@ -67,8 +97,13 @@ impl Lint {
         run.finish(Staged { value: Some(passes), diagnostics: found, advice: Vec::new() })
     }
 
-    /// Every finding, and whether all of the input could be read.
-    fn find(&self, inputs: &Inputs, run: &Run) -> (Vec<Diagnostic>, bool) {
+    /// Whether a file is one that others maintain: it is in `vendored`, or in a fetched release.
+    pub fn is_vendored(&self, file: &Utf8Path) -> bool {
+        let file = paths::absolute(file);
+        self.vendored.iter().chain(&cache_directory().ok()).any(|top| file.starts_with(paths::absolute(top)))
+    }
+
+    fn find(&self, inputs: &Inputs, run: &Run) -> Found {
         let checked = Staged::run(|findings| {
             let deployment = run.load(inputs, Purpose::Inspect).report(findings)?;
             self.check(&deployment, run, findings);
@@ -87,7 +122,7 @@ impl Lint {
             }
         }
         tidy(&mut found);
-        (found, is_complete)
+        Found { diagnostics: found, is_complete }
     }
 
     fn check(&self, deployment: &Deployment, run: &Run, findings: &Findings) {
@@ -97,9 +132,24 @@ impl Lint {
         if run.is_cancelled() {
             return;
         }
-        checks::after_render(deployment, &jobs, findings);
+        checks::after_render(deployment, run, &jobs, findings);
         for line in findings.ok(kubernetes::check(self, deployment, &jobs, findings)).into_iter().flatten() {
             run.skip(line);
+        }
+    }
+
+    /// Takes out the warnings that lie wholly in vendored files.
+    fn count_vendored(&self, found: &mut Vec<Diagnostic>, run: &Run) {
+        let before = found.len();
+        found.retain(|found| {
+            let places = found.notes.iter().map(|(_, origin)| origin).filter(|origin| origin.is_known());
+            found.is_error()
+                || NEVER_VENDORED.iter().any(|rule| found.is(*rule))
+                || !found.origin.is_known()
+                || !places.chain([&found.origin]).all(|place| self.is_vendored(place.file().into()))
+        });
+        if found.len() < before {
+            run.note(format!("{} in vendored files not listed", count(before - found.len(), "warning")));
         }
     }
 

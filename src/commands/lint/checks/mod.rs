@@ -21,7 +21,12 @@ pub(crate) fn before_render(deployment: &Deployment, findings: &Findings) {
     variables::check(deployment, findings);
 }
 
-pub(crate) fn after_render(_deployment: &Deployment, jobs: &[RenderedJob], findings: &Findings) {
+pub(crate) fn after_render(
+    _deployment: &Deployment,
+    _run: &crate::workspace::Run,
+    jobs: &[RenderedJob],
+    findings: &Findings,
+) {
     documents::check(jobs, findings);
     passed_flags::check(jobs, findings);
 }

@@ -1,10 +1,16 @@
 //! `jobsmith.yml`: the inputs and options that a project would otherwise repeat as flags.
 
+mod environments;
+mod variables;
+
 use std::collections::BTreeMap;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use schemars::JsonSchema;
 use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use self::variables::VariableSettings;
 
 use super::Inputs;
 use crate::bosh::release::ReleaseSources;
@@ -13,7 +19,7 @@ use crate::source::{Files, Role, paths};
 use crate::yaml;
 
 /// The settings of a jobsmith project. Paths are relative to this file.
-#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 #[schemars(title = "jobsmith.yml")]
 pub struct Settings {
@@ -21,16 +27,32 @@ pub struct Settings {
     manifest: Option<String>,
     /// Ops files, applied in order.
     ops_files: Vec<String>,
+    /// Values of variables. They win over the files of variables.
+    #[schemars(with = "BTreeMap<String, serde_json::Value>")]
+    #[serde(rename = "vars")]
+    _vars: BTreeMap<String, IgnoredAny>,
     /// YAML files of variables. Later ones win.
     vars_files: Vec<String>,
+    /// Variables whose values are the contents of files, by name.
+    var_files: BTreeMap<String, String>,
     /// Prefixes of environment variables to read variables from.
     vars_env: Vec<String>,
     /// The file that generated credentials are kept in.
     vars_store: Option<String>,
+    /// Variables that CredHub keeps, by name or by a pattern with `*`. Each has a type, or a structure of types.
+    #[schemars(with = "BTreeMap<String, serde_json::Value>")]
+    #[serde(rename = "external-vars")]
+    _external_vars: BTreeMap<String, IgnoredAny>,
+    /// Variables that are never secret, by name or by a pattern with `*`.
+    public_vars: Vec<String>,
+    /// Variables that are always secret, by name or by a pattern with `*`.
+    secret_vars: Vec<String>,
     /// Release directories and tarballs, each as PATH or NAME=PATH.
     releases: Vec<String>,
     /// Directories that hold releases.
     releases_dirs: Vec<String>,
+    /// The git repository of each release, by name, for `fetch --from git`.
+    release_sources: BTreeMap<String, String>,
     /// Cloud configs. They add up.
     cloud_configs: Vec<String>,
     /// Runtime configs.
@@ -47,6 +69,10 @@ pub struct Settings {
     out: Option<String>,
     /// Options of `lint`.
     pub lint: LintSettings,
+    /// Deployments that differ from the keys above, by name. Their lists add to those, and single values replace them.
+    environments: BTreeMap<String, Option<Settings>>,
+    #[serde(skip)]
+    variables: VariableSettings,
     /// Where this file is.
     #[serde(skip)]
     file: Utf8PathBuf,
@@ -56,7 +82,7 @@ pub struct Settings {
 }
 
 /// Options of `lint`.
-#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct LintSettings {
     /// The severity of rules, by name.
@@ -69,6 +95,8 @@ pub struct LintSettings {
     pub kubernetes_version: Option<String>,
     /// A directory of catalogues from `flags import`.
     pub catalogs: Option<String>,
+    /// Files and directories that others maintain. Warnings in them are counted, and not listed.
+    pub vendored: Vec<String>,
 }
 
 /// How a rule's findings are reported.
@@ -93,9 +121,18 @@ impl Settings {
     }
 
     pub(crate) fn load(files: &Files, path: &Utf8Path) -> Result<Self> {
-        let source = files.text(path, Role::Other)?;
-        let settings = yaml::typed::parse::<Option<Self>>(&source)?.unwrap_or_default();
-        Ok(Self { file: path.to_owned(), document: yaml::parse(&source)?, ..settings })
+        let source = files.text(path, Role::Settings)?;
+        let document = yaml::load(files, path, Role::Settings)?;
+        let mut settings = yaml::typed::parse::<Option<Self>>(&source)?.unwrap_or_default();
+        settings.variables = VariableSettings::read(&document)?;
+        for (name, section) in document.get("environments").into_iter().flat_map(yaml::Node::entries) {
+            if let Some(Some(environment)) = settings.environments.get_mut(&*name.key_text()) {
+                environment.variables = VariableSettings::read(section)?;
+            }
+        }
+        let settings = Self { file: path.to_owned(), document, ..settings };
+        settings.check_environments()?;
+        Ok(settings)
     }
 
     /// The inputs that the settings name. The manifest is empty if they name none.
@@ -108,10 +145,16 @@ impl Settings {
             runtime_configs: all(&self.runtime_configs),
             linked: all(&self.linked),
             instances: all(&self.instances),
+            release_sources: self.release_sources.clone(),
+            public_vars: self.public_vars.clone(),
+            secret_vars: self.secret_vars.clone(),
             patches: one(&self.patches),
             ..Inputs::new(one(&self.manifest).unwrap_or_default())
         };
         inputs.variables.vars_files = all(&self.vars_files);
+        self.variables.add_to(&mut inputs.variables);
+        inputs.variables.var_files =
+            self.var_files.iter().map(|(name, path)| (name.clone(), self.path(path))).collect();
         inputs.variables.env_prefixes = self.vars_env.clone();
         inputs.variables.store = one(&self.vars_store);
         let releases = self.releases.iter().map(|text| ReleaseSources::named(text));
