@@ -86,8 +86,12 @@ impl Lint {
         progress: &dyn Progress,
     ) -> Outcome<bool> {
         let run = Run::new(workspace, progress);
-        let Found { diagnostics: mut found, is_complete } =
-            environments::find_in_all(environments, |inputs| self.find(inputs, &run));
+        let found = environments::find_in_all(environments, |inputs| self.find(inputs, &run));
+        self.conclude(run, found.diagnostics, found.is_complete)
+    }
+
+    /// Ends a run with what the options leave of `found`. `is_complete` says whether all input was read.
+    pub(crate) fn conclude(&self, run: Run, mut found: Vec<Diagnostic>, is_complete: bool) -> Outcome<bool> {
         self.apply_levels(&mut found);
         self.count_vendored(&mut found, &run);
         if let Err(error) = self.apply_baseline(&mut found, is_complete, &run) {
@@ -100,7 +104,7 @@ impl Lint {
     /// Whether a file is one that others maintain: it is in `vendored`, or in a fetched release.
     pub fn is_vendored(&self, file: &Utf8Path) -> bool {
         let file = paths::absolute(file);
-        self.vendored.iter().chain(&cache_directory().ok()).any(|top| file.starts_with(paths::absolute(top)))
+        self.vendored.iter().chain(&cache_directory()).any(|top| file.starts_with(paths::absolute(top)))
     }
 
     fn find(&self, inputs: &Inputs, run: &Run) -> Found {

@@ -121,9 +121,8 @@ impl Settings {
     }
 
     pub(crate) fn load(files: &Files, path: &Utf8Path) -> Result<Self> {
-        let source = files.text(path, Role::Settings)?;
         let document = yaml::load(files, path, Role::Settings)?;
-        let mut settings = yaml::typed::parse::<Option<Self>>(&source)?.unwrap_or_default();
+        let mut settings = yaml::typed::from_node::<Option<Self>>(&document)?.unwrap_or_default();
         settings.variables = VariableSettings::read(&document)?;
         for (name, section) in document.get("environments").into_iter().flat_map(yaml::Node::entries) {
             if let Some(Some(environment)) = settings.environments.get_mut(&*name.key_text()) {
