@@ -1,12 +1,13 @@
 //! A template that goes wrong is named with its line, and hides no other.
 
 use crate::project::Project;
-use crate::support::{Run, assert_mentions};
+use crate::support::{Run, assert_mentions, assert_omits};
 
 /// The messages for a template with `code` on its second line, before one that lacks a property.
 fn errors_with(instances: usize, code: &str) -> String {
     let templates = [&format!("one\n<% {code} %>\nthree\n"), "\n\n<%= p('unset') %>"];
-    let errors = Project::new(instances).job("app", &templates).errors();
+    let project = Project::new(instances).job("app", &templates);
+    let errors = project.render_command().env("JOBSMITH_ERB_SECONDS", "1").run().refused();
     assert_mentions(&errors, &["`0.erb` of job `app` in release `demo`", "1.erb:3"]);
     errors
 }
@@ -20,8 +21,6 @@ fn ordinary_failures_point_at_their_line() {
         ("require 'no/such/gem'", "failed"),
         ("abort 'no'", "aborted"),
         ("exit", "exited"),
-        ("puts 'chatter'", "printed to standard output"),
-        ("STDOUT.write('chatter')", "printed to standard output"),
         ("1 +* 2", "not valid Ruby"),
         ("end", "not valid Ruby"),
         ("def again = again; again", "recursed too deeply"),
@@ -40,10 +39,18 @@ fn a_template_that_never_ends_is_stopped_once_for_all_instances() {
 }
 
 #[test]
-fn the_time_limit_can_be_raised() {
-    let project = Project::new(1).job("app", &["<% sleep 1.3 %>rested"]);
-    project.render_command().env("JOBSMITH_ERB_SECONDS", "60").run().succeeded();
-    assert_eq!(project.files("app"), ["rested"]);
+fn a_template_may_work_for_seconds() {
+    assert_eq!(Project::new(1).job("app", &["<% sleep 2.5 %>rested"]).render().files("app"), ["rested"]);
+}
+
+#[test]
+fn what_a_template_prints_is_in_neither_its_file_nor_the_output() {
+    let template =
+        "a<% puts 'chatter'; print 'chatter'; STDOUT.write('chatter'); warn 'chatter'; pp :chatter %>b";
+    let project = Project::new(2).job("app", &[template, "<%= index %>"]);
+    let outcome = project.render_command().run().succeeded();
+    assert_omits(&(outcome.stdout + &outcome.stderr), &["chatter"]);
+    assert_eq!(project.files("app"), ["ab|0", "ab|1"]);
 }
 
 #[cfg(target_os = "linux")]

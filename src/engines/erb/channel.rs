@@ -8,14 +8,14 @@ use std::time::Duration;
 use crate::source::limits::OUTPUT_BYTES;
 
 /// How long [`Channel::receive`] waits.
-pub(crate) const TICK: Duration = Duration::from_millis(50);
+pub(super) const TICK: Duration = Duration::from_millis(50);
 /// How long a worker may leave its input unread.
-const PATIENCE: Duration = Duration::from_secs(30);
+const WRITE_TIMEOUT: Duration = Duration::from_secs(30);
 
-pub(crate) type Message = Vec<Vec<u8>>;
+pub(super) type Message = Vec<Vec<u8>>;
 
 /// A pair of sockets in place of pipes, since those can time out.
-pub(crate) struct Channel {
+pub(super) struct Channel {
     stream: UnixStream,
     outgoing: Vec<u8>,
     incoming: Vec<u8>,
@@ -23,22 +23,22 @@ pub(crate) struct Channel {
 }
 
 impl Channel {
-    /// Also gives the worker's end.
-    pub(crate) fn open() -> io::Result<(Self, UnixStream)> {
+    /// Also returns the worker's end.
+    pub(super) fn open() -> io::Result<(Self, UnixStream)> {
         let (stream, other) = UnixStream::pair()?;
         stream.set_read_timeout(Some(TICK))?;
-        stream.set_write_timeout(Some(PATIENCE))?;
+        stream.set_write_timeout(Some(WRITE_TIMEOUT))?;
         let chunk = vec![0; 1 << 16].into();
         Ok((Self { stream, outgoing: Vec::new(), incoming: Vec::new(), chunk }, other))
     }
 
     /// Queues bytes that are not a message.
-    pub(crate) fn send_raw(&mut self, bytes: &[u8]) {
+    pub(super) fn send_raw(&mut self, bytes: &[u8]) {
         self.outgoing.extend(bytes);
     }
 
     /// Queues a message, which leaves with the next [`Channel::receive`].
-    pub(crate) fn send(&mut self, fields: &[&[u8]]) {
+    pub(super) fn send(&mut self, fields: &[&[u8]]) {
         let length = |length: usize| (length as u32).to_be_bytes();
         self.outgoing.extend(length(fields.iter().map(|field| field.len() + 4).sum()));
         for field in fields {
@@ -47,8 +47,8 @@ impl Channel {
         }
     }
 
-    /// The next message, or none if it is not complete yet. The worker is not trusted to make sense.
-    pub(crate) fn receive(&mut self) -> io::Result<Option<Message>> {
+    /// Returns the next message, or `None` if it is not complete yet. The worker is not trusted to make sense.
+    pub(super) fn receive(&mut self) -> io::Result<Option<Message>> {
         self.stream.write_all(&self.outgoing)?;
         self.outgoing.clear();
         if split(&self.incoming).is_none() {

@@ -1,4 +1,4 @@
-//! What a job's templates are given, encoded for the workers and numbered by content.
+//! The [`Encoder`] turns a task into [`JobInputs`]: what the job's templates are given, as the workers read it.
 
 use std::borrow::Cow;
 use std::collections::HashMap;
@@ -6,48 +6,29 @@ use std::sync::{Arc, Mutex};
 
 use indexmap::IndexMap;
 
-use super::{json, lock};
+use super::json;
+use super::texts::{RunNumber, Text, Texts};
 use crate::bosh::plan::{Instance, Link, PlannedJob, Task};
-use crate::bosh::release::{Engine, Template};
-use crate::diagnostic::Rule;
-use crate::diagnostic::{Diagnostic, Result};
-use crate::source::Role;
+use crate::bosh::release::{Engine, Job, Template};
+use crate::diagnostic::{Diagnostic, Result, Rule};
+use crate::source::{Role, lock};
 use crate::yaml::Node;
 use crate::yaml::ruby::as_director_reads;
 
-/// Bytes, and a number that equal bytes share.
-#[derive(Clone)]
-pub(crate) struct Text {
-    pub id: usize,
-    pub bytes: Arc<[u8]>,
-}
+/// The numbers of a template's file name and of its source.
+pub(super) type TemplateId = (usize, usize);
 
-/// Numbers every text that a pool has met.
-#[derive(Default)]
-pub(crate) struct Catalog(Mutex<foldhash::HashMap<Arc<[u8]>, usize>>);
-
-impl Catalog {
-    fn text(&self, bytes: impl Into<Arc<[u8]>>) -> Text {
-        let mut known = lock(&self.0);
-        let next = known.len();
-        let entry = known.entry(bytes.into());
-        Text { bytes: entry.key().clone(), id: *entry.or_insert(next) }
-    }
-}
-
-/// An ERB template of a job.
-pub(crate) struct Script<'a> {
+pub(super) struct ErbTemplate<'a> {
     pub template: &'a Template,
     /// What Ruby calls the file: `job/template`, as in the director.
     pub filename: String,
-    /// Stands for the filename and the source together.
-    pub id: (usize, usize),
+    pub id: TemplateId,
 }
 
 /// All that a task's instances share.
-pub(crate) struct JobInputs<'a> {
+pub(super) struct JobInputs<'a> {
     pub planned: &'a PlannedJob,
-    pub scripts: Vec<Script<'a>>,
+    pub templates: Vec<ErbTemplate<'a>>,
     pub properties: Text,
     pub links: Vec<(&'a str, Text)>,
     /// The keys of `spec`, with the values that an instance has unless it has its own.
@@ -56,17 +37,17 @@ pub(crate) struct JobInputs<'a> {
 
 /// Equal for jobs that differ at most in the values of `spec`, and in their links' DNS names.
 #[derive(PartialEq, Eq, Hash)]
-pub(crate) struct JobKey {
-    scripts: Vec<(usize, usize)>,
+pub(super) struct JobKey {
+    templates: Vec<TemplateId>,
     properties: usize,
     links: Vec<(String, usize)>,
     spec: Vec<String>,
 }
 
 impl JobInputs<'_> {
-    pub(crate) fn key(&self) -> JobKey {
+    pub(super) fn key(&self) -> JobKey {
         JobKey {
-            scripts: self.scripts.iter().map(|script| script.id).collect(),
+            templates: self.templates.iter().map(|template| template.id).collect(),
             properties: self.properties.id,
             links: self.links.iter().map(|(name, data)| (name.to_string(), data.id)).collect(),
             spec: self.spec.keys().map(|key| key.to_string()).collect(),
@@ -74,25 +55,26 @@ impl JobInputs<'_> {
     }
 
     /// The value of each key of `spec` on one instance.
-    pub(crate) fn spec_values(&self, instance: &Instance) -> Vec<Cow<'_, [u8]>> {
+    pub(super) fn spec_values(&self, instance: &Instance) -> Vec<Cow<'_, [u8]>> {
         let own = |key: &str| instance.context.get(key).map(json::encode);
         self.spec.iter().map(|(key, shared)| own(key).map_or(shared.into(), Cow::Owned)).collect()
     }
 }
 
 /// Encodes the tasks of one render, each link only once.
-pub(crate) struct Encoder<'a> {
-    catalog: &'a Catalog,
+pub(super) struct Encoder<'a> {
+    texts: &'a Texts,
+    pub run: RunNumber,
     /// By address, which is unique for as long as the tasks are borrowed.
     links: Mutex<HashMap<usize, Text>>,
 }
 
 impl<'a> Encoder<'a> {
-    pub(crate) fn new(catalog: &'a Catalog) -> Self {
-        Self { catalog, links: Mutex::default() }
+    pub(super) fn new(texts: &'a Texts, run: RunNumber) -> Self {
+        Self { texts, run, links: Mutex::default() }
     }
 
-    pub(crate) fn job<'t>(&self, task: &'t Task) -> Result<JobInputs<'t>> {
+    pub(super) fn job<'t>(&self, task: &'t Task) -> Result<JobInputs<'t>> {
         let planned = task.job;
         check_keys(planned)?;
         let mut spec: IndexMap<_, _> =
@@ -100,19 +82,22 @@ impl<'a> Encoder<'a> {
         for key in task.instances.iter().flat_map(|instance| instance.context.keys()) {
             spec.entry(key).or_insert_with(|| b"null".into());
         }
-        let script = |template: &'t Template| {
-            let filename = format!("{}/{}", planned.spec.name, template.name);
-            let id =
-                (self.catalog.text(filename.as_bytes()).id, self.catalog.text(template.bytes.clone()).id);
-            Script { template, filename, id }
-        };
         Ok(JobInputs {
             planned,
-            scripts: erb_templates(planned).map(script).collect(),
+            templates: erb_templates(planned)
+                .map(|template| self.template(&planned.spec, template))
+                .collect(),
             properties: self.data(&planned.properties),
             links: planned.links.iter().map(|(name, link)| (name.as_str(), self.link(link))).collect(),
             spec,
         })
+    }
+
+    pub(super) fn template<'t>(&self, job: &Job, template: &'t Template) -> ErbTemplate<'t> {
+        let filename = format!("{}/{}", job.name, template.name);
+        let number = |bytes| self.texts.number(bytes, self.run).id;
+        let id = (number(filename.as_bytes().into()), number(template.bytes.clone()));
+        ErbTemplate { template, filename, id }
     }
 
     fn link(&self, link: &Arc<Link>) -> Text {
@@ -120,11 +105,11 @@ impl<'a> Encoder<'a> {
     }
 
     fn data(&self, node: &Node) -> Text {
-        self.catalog.text(json::encode(&as_director_reads(node)))
+        self.texts.number(json::encode(&as_director_reads(node)).into(), self.run)
     }
 }
 
-pub(crate) fn erb_templates(job: &PlannedJob) -> impl Iterator<Item = &Template> {
+pub(super) fn erb_templates(job: &PlannedJob) -> impl Iterator<Item = &Template> {
     job.spec.templates.iter().filter(|template| template.engine == Engine::Erb)
 }
 

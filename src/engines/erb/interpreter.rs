@@ -11,7 +11,7 @@ const MARKER: &[u8] = b"\0jobsmith\0";
 
 /// Where Ruby's files are.
 #[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "only confinement needs them all"))]
-pub(crate) struct Interpreter {
+pub(super) struct Interpreter {
     pub executable: PathBuf,
     /// The standard library, with the gems that ship as part of it.
     pub load_path: Vec<PathBuf>,
@@ -23,7 +23,7 @@ pub(crate) struct Interpreter {
 
 impl Interpreter {
     /// The error completes "needs Ruby, but".
-    pub(crate) fn find() -> Result<Self, String> {
+    pub(super) fn find() -> Result<Self, String> {
         let chosen = std::env::var_os("JOBSMITH_RUBY").filter(|name| !name.is_empty());
         let program = Path::new(chosen.as_deref().unwrap_or("ruby".as_ref()));
         let name =
@@ -59,6 +59,6 @@ impl Interpreter {
 }
 
 /// The first line of a program's standard error, to end a sentence with.
-pub(crate) fn complaint(stderr: &[u8]) -> String {
+pub(super) fn complaint(stderr: &[u8]) -> String {
     String::from_utf8_lossy(stderr).trim().lines().next().map(|line| format!(": {line}")).unwrap_or_default()
 }

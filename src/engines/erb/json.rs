@@ -3,14 +3,14 @@
 use crate::yaml::{Node, Number, Value};
 
 /// Unlike plain JSON this keeps integers of any size, `NaN`, `Infinity` and bytes that are not UTF-8.
-pub(crate) fn encode(node: &Node) -> Vec<u8> {
+pub(super) fn encode(node: &Node) -> Vec<u8> {
     let mut out = Vec::new();
     write(node, &mut out);
     out
 }
 
 /// An object from values that are encoded already.
-pub(crate) fn object<K: AsRef<str>, V: AsRef<[u8]>>(entries: impl IntoIterator<Item = (K, V)>) -> Vec<u8> {
+pub(super) fn object<K: AsRef<str>, V: AsRef<[u8]>>(entries: impl IntoIterator<Item = (K, V)>) -> Vec<u8> {
     let mut out = Vec::new();
     members(entries, &mut out, |value, out| out.extend(value.as_ref()));
     out

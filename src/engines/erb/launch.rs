@@ -1,22 +1,22 @@
-//! Starts workers, and keeps each for as long as it is of use.
+//! The [`Launcher`] finds Ruby, starts it confined, and sends it the worker's code.
 
 use std::io::{self, Read};
 use std::os::fd::OwnedFd;
 use std::process::{Command, Stdio};
-use std::sync::mpsc::{self, Receiver, Sender};
-use std::sync::{Arc, OnceLock};
-use std::thread;
+use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
 
 use super::channel::Channel;
 use super::confine::{Confinement, limit_memory};
 use super::interpreter::{Interpreter, complaint};
+use super::limits::MEMORY_BYTES;
 use super::stopwatch::Stopwatch;
-use super::worker::{Process, Worker};
+use super::worker::{RubyProcess, Worker};
+use crate::bosh::release::Template;
+use crate::diagnostic::{Diagnostic, Rule};
 use crate::source::limits::OUTPUT_BYTES;
+use crate::source::lock;
 
-/// Bytes that a worker may allocate once it has started.
-pub(crate) const MEMORY_BYTES: usize = 192 << 20;
 const START_TIME: Duration = Duration::from_secs(10);
 
 macro_rules! ruby_files {
@@ -39,25 +39,52 @@ const FILES: [(&str, &str); 10] = ruby_files!(
 /// What stands in for a gem of that name when a template uses it.
 const SUBSTITUTES: [(&str, &str); 3] = ruby_files!("active_support", "bcrypt", "rubygems");
 
-/// What all workers start from, worked out when the first does.
+/// Why no worker would start. It completes "needs Ruby, but".
+pub(super) struct NoRuby(pub String);
+
+impl NoRuby {
+    /// The error at a template that needs Ruby, which the message calls `described`.
+    pub(super) fn diagnostic(&self, described: &str, template: &Template) -> Diagnostic {
+        Diagnostic::new(Rule::Ruby, format!("{described} is ERB and needs Ruby, but {}", self.0))
+            .at(&template.source.at_line(1))
+            .unread()
+            .help(
+                "install Ruby 3.1 or later (`apt install ruby`, `brew install ruby`, or see \
+                 https://www.ruby-lang.org/en/downloads/), then put it on PATH or name it in JOBSMITH_RUBY",
+            )
+    }
+}
+
+/// What all workers start from. Ruby is looked for until it is found, so that an editor notices a new install.
 #[derive(Default)]
-pub(crate) struct Launcher(OnceLock<Result<(Interpreter, Confinement), String>>);
+pub(super) struct Launcher {
+    found: OnceLock<(Interpreter, Confinement)>,
+    /// Held while Ruby is looked for, so that workers that start together look once.
+    looking: Mutex<()>,
+}
 
 impl Launcher {
-    pub(crate) fn unconfined(&self) -> Option<String> {
-        let (_, confinement) = self.0.get()?.as_ref().ok()?;
+    /// What this system cannot enforce, once a worker has started.
+    pub(super) fn unconfined(&self) -> Option<String> {
+        let (_, confinement) = self.found.get()?;
         confinement.gap().map(String::from)
     }
 
-    fn start(&self) -> Result<Worker, String> {
-        let found = self.0.get_or_init(|| {
-            let ruby = Interpreter::find()?;
-            let confinement = Confinement::new(&ruby);
-            Ok((ruby, confinement))
-        });
-        let (ruby, confinement) = found.as_ref()?;
+    /// The worker dies with the thread that calls this.
+    pub(super) fn start(&self) -> Result<Worker, NoRuby> {
+        let (ruby, confinement) = self.find()?;
         start(ruby, confinement)
-            .map_err(|error| format!("`{}` did not start: {error}", ruby.executable.display()))
+            .map_err(|error| NoRuby(format!("`{}` did not start: {error}", ruby.executable.display())))
+    }
+
+    fn find(&self) -> Result<&(Interpreter, Confinement), NoRuby> {
+        let _looking = lock(&self.looking);
+        if let Some(found) = self.found.get() {
+            return Ok(found);
+        }
+        let ruby = Interpreter::find().map_err(NoRuby)?;
+        let confinement = Confinement::new(&ruby);
+        Ok(self.found.get_or_init(|| (ruby, confinement)))
     }
 }
 
@@ -75,7 +102,7 @@ fn start(ruby: &Interpreter, confinement: &Confinement) -> io::Result<Worker> {
         .stdout(OwnedFd::from(other_end))
         .stderr(Stdio::piped());
     confinement.apply(&mut command)?;
-    let mut process = Process(command.spawn()?);
+    let mut process = RubyProcess(command.spawn()?);
     // The command holds the worker's end open, which would hide the worker's death.
     drop(command);
 
@@ -101,55 +128,4 @@ fn start(ruby: &Interpreter, confinement: &Confinement) -> io::Result<Worker> {
     drop(process);
     stderr.map(|mut stderr| stderr.read_to_end(&mut said)).transpose()?;
     Err(io::Error::other(format!("it gave no answer{}", complaint(&said))))
-}
-
-/// The place of one worker, which is filled when it is needed.
-#[derive(Default)]
-pub(crate) struct Seat {
-    worker: Option<Worker>,
-    starting: Option<Receiver<Result<Worker, String>>>,
-    /// The kernel kills a worker when the thread that started it ends, and that thread waits on this.
-    lease: Option<Sender<()>>,
-}
-
-impl Seat {
-    /// Starts a worker in the background, unless there is one.
-    pub(crate) fn warm(&mut self, launcher: &Arc<Launcher>) {
-        if self.lease.is_some() {
-            return;
-        }
-        let ((deliver, starting), (lease, expiry)) = (mpsc::channel(), mpsc::channel());
-        (self.starting, self.lease) = (Some(starting), Some(lease));
-        let launcher = launcher.clone();
-        // If the thread cannot start, `deliver` is dropped and `worker` reports that.
-        let _ = thread::Builder::new().spawn(move || {
-            drop(deliver.send(launcher.start()));
-            drop(deliver);
-            expiry.recv()
-        });
-    }
-
-    /// The error completes "needs Ruby, but".
-    pub(crate) fn worker(&mut self, launcher: &Arc<Launcher>) -> Result<&mut Worker, String> {
-        self.warm(launcher);
-        if let Some(started) = self.starting.take().and_then(|starting| starting.recv().ok()) {
-            self.worker = Some(started.inspect_err(|_| self.lease = None)?);
-        }
-        self.worker.as_mut().ok_or_else(|| "the system has no room for another thread".into())
-    }
-
-    /// Makes the worker forget which job it was sent.
-    pub(crate) fn leave_job(&mut self) {
-        self.worker.iter_mut().for_each(|worker| worker.has_job = false);
-    }
-
-    pub(crate) fn dismiss(&mut self) {
-        *self = Self::default();
-    }
-
-    pub(crate) fn dismiss_if_spoiled(&mut self) {
-        if self.worker.as_ref().is_some_and(|worker| worker.spoiled) {
-            self.dismiss();
-        }
-    }
 }

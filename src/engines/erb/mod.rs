@@ -1,4 +1,8 @@
 //! Runs ERB templates on real Ruby. `docs/erb.md` describes what a template can count on.
+//!
+//! The [`Pool`] outlives a run. It has a few `WorkerSlot`s, each of which starts a confined Ruby process, a
+//! `Worker`, when one is needed. A `TaskRenderer` takes one job through its instances. It asks the worker only for
+//! the results that the job's `Memo` lacks. The worker's own code is in `ruby/`.
 
 mod channel;
 #[allow(unsafe_code)]
@@ -8,17 +12,14 @@ mod inputs;
 mod interpreter;
 mod json;
 mod launch;
+mod limits;
 mod memo;
 mod pool;
-mod reach;
-mod run;
+mod side_effects;
+mod slot;
 mod stopwatch;
+mod task;
+mod texts;
 mod worker;
 
 pub(crate) use pool::Pool;
-
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}

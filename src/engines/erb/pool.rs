@@ -1,71 +1,106 @@
-//! Shares the tasks of a render among the workers.
+//! The [`Pool`] shares the tasks of a render among the workers, and keeps what they gave for later renders.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::thread;
 
 use indexmap::IndexMap;
 
-use super::inputs::{Catalog, Encoder, JobKey, erb_templates};
-use super::launch::{Launcher, Seat};
+use super::failure::describe_template;
+use super::inputs::{Encoder, JobKey, erb_templates};
+use super::launch::{Launcher, NoRuby};
 use super::memo::Memo;
-use super::run::{Ledger, Run};
-use super::{failure, lock};
+use super::slot::WorkerSlot;
+use super::task::{SharedByTasks, TaskRenderer};
+use super::texts::{RunNumber, Texts};
 use crate::bosh::plan::Task;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::engines::{Budget, Output};
+use crate::source::lock;
 
 /// More would save little, and together they must fit in a gigabyte.
 const MOST_WORKERS: usize = 4;
+/// A result is forgotten once so many runs have not used it. An editor may take turns among several deployments.
+const RUNS_REMEMBERED: RunNumber = 16;
 
 /// The Ruby workers, and the results that they have given. Dropping it ends them.
-#[derive(Default)]
 pub(crate) struct Pool {
     launcher: Arc<Launcher>,
-    seats: [Mutex<Seat>; MOST_WORKERS],
-    catalog: Catalog,
+    slots: [Mutex<WorkerSlot>; MOST_WORKERS],
+    texts: Texts,
     memos: Mutex<HashMap<JobKey, Memo>>,
+    run: AtomicU64,
+    /// Whether the present run has rendered anything.
+    has_rendered: AtomicBool,
 }
 
 impl Pool {
     /// Starts nothing.
     pub(crate) fn new() -> Self {
-        Self::default()
+        let launcher = Arc::default();
+        let slots = std::array::from_fn(|_| Mutex::new(WorkerSlot::new(&launcher)));
+        let (texts, memos, run, has_rendered) = Default::default();
+        Self { launcher, slots, texts, memos, run, has_rendered }
     }
 
     /// Starts the workers in the background.
     pub(crate) fn warm(&self) {
-        for mut seat in self.seats().iter().filter_map(|seat| seat.try_lock().ok()) {
-            seat.warm(&self.launcher);
+        for mut slot in self.slots().iter().filter_map(|slot| slot.try_lock().ok()) {
+            slot.warm();
         }
     }
 
     /// Calls `done`, on any thread, with each task's index and output as soon as it is finished.
-    /// A template's failure is part of the output; the error here is that no Ruby would start.
+    /// A template's failure is part of the output. The error here is that no Ruby would start.
     pub(crate) fn render(
         &self,
         tasks: &[Task],
         budget: &Budget,
         done: &(dyn Fn(usize, Output) + Sync),
     ) -> Result<()> {
-        let (encoder, ledger) = (Encoder::new(&self.catalog), Ledger::new(budget));
+        self.has_rendered.store(true, Ordering::Relaxed);
+        let encoder = Encoder::new(&self.texts, self.run.load(Ordering::Relaxed));
+        let shared = SharedByTasks::new(budget);
         let batches = batches(tasks);
-        let seats = self.seats().iter().take(batches.len());
+        let slots = self.slots().iter().take(batches.len());
         let queue = Mutex::new(batches.into_iter());
-        let refusal = Mutex::new(None);
+        let no_ruby = OnceLock::new();
         rayon::in_place_scope(|writers| {
-            let work = |seat: &Mutex<Seat>| {
-                let mut seat = lock(seat);
+            let work = |slot: &Mutex<WorkerSlot>| {
+                let mut slot = lock(slot);
+                slot.end_worker_if_dead();
                 for index in std::iter::from_fn(|| lock(&queue).next()).flatten() {
-                    match self.render_task(&tasks[index], &mut seat, &encoder, &ledger) {
+                    if budget.cancellation.is_cancelled() {
+                        return;
+                    }
+                    match self.render_task(&tasks[index], &mut slot, &encoder, &shared) {
                         Ok(output) => writers.spawn(move |_| done(index, output)),
-                        Err(reason) => return *lock(&refusal) = Some(reason),
+                        Err(reason) => return drop(no_ruby.set(reason)),
                     }
                 }
             };
-            thread::scope(|threads| seats.for_each(|seat| drop(threads.spawn(move || work(seat)))));
+            thread::scope(|threads| {
+                for slot in slots {
+                    threads.spawn(move || work(slot));
+                }
+            });
         });
-        lock(&refusal).take().map_or(Ok(()), |reason| Err(failure::no_ruby(tasks, &reason)))
+        no_ruby.get().map_or(Ok(()), |reason| Err(blame_first_template(tasks, reason)))
+    }
+
+    /// Forgets what recent runs have not used, so that a workspace's memory stays flat however long it lives.
+    pub(crate) fn end_run(&self) {
+        if !self.has_rendered.swap(false, Ordering::Relaxed) {
+            return;
+        }
+        let next_run = self.run.fetch_add(1, Ordering::Relaxed) + 1;
+        let Some(oldest) = next_run.checked_sub(RUNS_REMEMBERED) else { return };
+        lock(&self.memos).retain(|_, memo| memo.forget_before(oldest));
+        let in_use = self.texts.forget_before(oldest);
+        for mut slot in self.slots().iter().filter_map(|slot| slot.try_lock().ok()) {
+            slot.renew_if_cluttered(&in_use);
+        }
     }
 
     /// The line to print when the system could not confine the workers.
@@ -73,17 +108,17 @@ impl Pool {
         self.launcher.unconfined()
     }
 
-    fn seats(&self) -> &[Mutex<Seat>] {
-        &self.seats[..thread::available_parallelism().map_or(1, usize::from).min(MOST_WORKERS)]
+    fn slots(&self) -> &[Mutex<WorkerSlot>] {
+        &self.slots[..thread::available_parallelism().map_or(1, usize::from).min(MOST_WORKERS)]
     }
 
     fn render_task(
         &self,
         task: &Task,
-        seat: &mut Seat,
+        slot: &mut WorkerSlot,
         encoder: &Encoder,
-        ledger: &Ledger,
-    ) -> Result<Output, String> {
+        shared: &SharedByTasks,
+    ) -> Result<Output, NoRuby> {
         let count = erb_templates(task.job).count();
         if count == 0 || task.instances.is_empty() {
             return Ok(vec![Vec::new(); task.instances.len()]);
@@ -93,9 +128,10 @@ impl Pool {
             Err(error) => return Ok(vec![vec![Err(error); count]; task.instances.len()]),
         };
         let key = job.key();
-        let mut memo =
-            lock(&self.memos).remove(&key).filter(|memo| memo.holds_for(task.job)).unwrap_or_default();
-        let output = Run::new(&job, &mut memo, seat, &self.launcher, ledger).render(&task.instances);
+        let known = lock(&self.memos).remove(&key);
+        let mut memo = known.filter(|memo| memo.holds_for(task.job)).unwrap_or_default();
+        memo.run = encoder.run;
+        let output = TaskRenderer::new(&job, &mut memo, slot, shared).render(&task.instances);
         lock(&self.memos).insert(key, memo);
         output
     }
@@ -111,4 +147,12 @@ fn batches(tasks: &[Task]) -> Vec<Vec<usize>> {
         indices.push(index);
     }
     batches.sorted_by(|_, a, _, b| b.0.cmp(&a.0)).map(|(_, (_, indices))| indices).collect()
+}
+
+fn blame_first_template(tasks: &[Task], reason: &NoRuby) -> Diagnostic {
+    let mut rendered = tasks.iter().filter(|task| !task.instances.is_empty());
+    let (job, template) = rendered
+        .find_map(|task| Some((task.job, erb_templates(task.job).next()?)))
+        .expect("Ruby is wanted only for an ERB template");
+    reason.diagnostic(&describe_template(job, template), template)
 }

@@ -1,24 +1,13 @@
 //! Measures a template's time, leaving out the time that it waits for a busy processor.
 
-use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use super::channel::TICK;
 
-pub(crate) const LIMIT_VARIABLE: &str = "JOBSMITH_ERB_SECONDS";
+/// One part in this many of the elapsed time counts anyway, in case a process neither computes nor sleeps.
+const BACKSTOP_SHARE: u32 = 20;
 
-/// The time that one template may compute or sleep.
-pub(crate) static LIMIT: LazyLock<Duration> = LazyLock::new(|| {
-    let seconds = std::env::var(LIMIT_VARIABLE).ok().and_then(|text| text.parse().ok());
-    seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()).unwrap_or(Duration::from_secs(1))
-});
-
-/// On a system that cannot say what a process is doing, this much of the elapsed time is counted.
-const BLIND_SHARE: u32 = 5;
-/// The same where it can, in case a process neither computes nor sleeps.
-const BACKSTOP_SHARE: u32 = 60;
-
-pub(crate) struct Stopwatch {
+pub(super) struct Stopwatch {
     process: u32,
     sampled: Instant,
     /// The process's CPU time at the last sample. Most templates end before the first.
@@ -27,12 +16,12 @@ pub(crate) struct Stopwatch {
 }
 
 impl Stopwatch {
-    pub(crate) fn start(process: u32) -> Self {
+    pub(super) fn start(process: u32) -> Self {
         Self { process, sampled: Instant::now(), cpu: None, spent: Duration::ZERO }
     }
 
     /// The time used so far. Call it about every [`TICK`].
-    pub(crate) fn spent(&mut self) -> Duration {
+    pub(super) fn spent(&mut self) -> Duration {
         let elapsed = self.sampled.elapsed();
         if elapsed < TICK {
             return self.spent;
@@ -45,7 +34,8 @@ impl Stopwatch {
                 let computed = cpu.saturating_sub(self.cpu.replace(cpu).unwrap_or(cpu));
                 if asleep && computed.is_zero() { elapsed } else { computed.max(elapsed / BACKSTOP_SHARE) }
             }
-            None => elapsed / BLIND_SHARE,
+            // This system cannot say what a process is doing.
+            None => elapsed,
         };
         self.spent
     }

@@ -1,35 +1,44 @@
 //! The conversation with one Ruby process. Its other side is `ruby/worker.rb`.
 
 use std::borrow::Cow;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::process::Child;
 use std::str::FromStr;
 use std::time::{Duration, Instant};
 
+use foldhash::HashSet;
 use rustix::process::{Pid, Signal, kill_process};
 
 use super::channel::{Channel, Message};
 use super::failure::{Cause, Failure};
-use super::inputs::{JobInputs, Script};
+use super::inputs::{ErbTemplate, JobInputs, TemplateId};
 use super::json;
-use super::memo::{Address, Evaluation, Left};
-use super::reach::{Reach, survey};
-use super::stopwatch::{LIMIT, Stopwatch};
+use super::limits::TIME;
+use super::memo::{Address, Evaluation, Leftover};
+use super::side_effects::{Scanned, SideEffects, scan};
+use super::stopwatch::Stopwatch;
+use crate::source::Cancellation;
 
 /// How long a worker that is out of time has to say where it is.
-const LAST_WORDS: Duration = Duration::from_millis(400);
+const INTERRUPT_TIME: Duration = Duration::from_millis(400);
+/// How long a template may run line by line. Past that, the line that it has reached will do.
+const TRACE_TIME: Duration = Duration::from_secs(1);
+/// How many bytes of texts that are no longer in use a worker may hold.
+const MOST_CLUTTER: usize = 2 << 20;
+/// What a text costs Ruby besides its bytes, roughly.
+const TEXT_OVERHEAD: usize = 8 << 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Mode {
+pub(super) enum Mode {
     Plain,
     /// Reports every line, to find the one at which a template ends its worker.
     Trace,
 }
 
 /// A process that is killed when this is dropped.
-pub(crate) struct Process(pub Child);
+pub(super) struct RubyProcess(pub Child);
 
-impl Drop for Process {
+impl Drop for RubyProcess {
     fn drop(&mut self) {
         // Either fails only if the process has ended already.
         let _ = self.0.kill();
@@ -37,35 +46,53 @@ impl Drop for Process {
     }
 }
 
-pub(crate) struct Worker {
-    process: Process,
+pub(super) struct Worker {
+    process: RubyProcess,
     channel: Channel,
-    /// The templates and links that the process has been sent.
-    templates: HashMap<(usize, usize), Reach>,
-    links: HashSet<usize>,
+    templates: HashMap<TemplateId, SentTemplate>,
+    /// The size of each link that the process has been sent, by its number.
+    links: HashMap<usize, usize>,
     /// Whether it has been sent the current job.
     pub has_job: bool,
     /// Whether a template may have changed the process for good.
-    pub spoiled: bool,
+    pub is_changed: bool,
+}
+
+struct SentTemplate {
+    side_effects: SideEffects,
+    bytes: usize,
 }
 
 impl Worker {
-    pub(crate) fn new(process: Process, channel: Channel) -> Self {
+    pub(super) fn new(process: RubyProcess, channel: Channel) -> Self {
         Self {
             process,
             channel,
             templates: HashMap::new(),
-            links: HashSet::new(),
+            links: HashMap::new(),
             has_job: false,
-            spoiled: false,
+            is_changed: false,
         }
     }
 
+    pub(super) fn has_died(&mut self) -> bool {
+        !matches!(self.process.0.try_wait(), Ok(None))
+    }
+
+    /// Whether it holds too much besides the texts whose numbers are `in_use`.
+    pub(super) fn is_cluttered(&self, in_use: &HashSet<usize>) -> bool {
+        let templates = self.templates.iter().map(|((_, source), sent)| (source, &sent.bytes));
+        let unused = templates.chain(&self.links).filter(|(id, _)| !in_use.contains(id));
+        unused.map(|(_, bytes)| bytes + TEXT_OVERHEAD).sum::<usize>() > MOST_CLUTTER
+    }
+
     /// Begins an instance, given the values of its `spec`.
-    pub(crate) fn begin(&mut self, job: &JobInputs, spec: &[Cow<[u8]>]) {
+    pub(super) fn begin(&mut self, job: &JobInputs, spec: &[Cow<[u8]>]) {
         if !std::mem::replace(&mut self.has_job, true) {
-            for (_, data) in job.links.iter().filter(|(_, data)| self.links.insert(data.id)) {
-                self.channel.send(&[b"link", data.id.to_string().as_bytes(), &data.bytes]);
+            for (_, data) in &job.links {
+                if self.links.insert(data.id, data.bytes.len()).is_none() {
+                    self.channel.send(&[b"link", data.id.to_string().as_bytes(), &data.bytes]);
+                }
             }
             let links = json::object(job.links.iter().map(|(name, data)| (name, data.id.to_string())));
             let keys = json::object(job.spec.keys().map(|key| (key, "null")));
@@ -75,18 +102,23 @@ impl Worker {
     }
 
     /// Runs a template on the instance. After an error the worker is of no further use.
-    pub(crate) fn run(
+    pub(super) fn run(
         &mut self,
-        script: &Script,
+        erb: &ErbTemplate,
         mode: Mode,
+        cancellation: &Cancellation,
         address: &mut dyn FnMut(&[u8], &[u8]) -> Address,
     ) -> Result<Evaluation, Failure> {
-        self.request(script, mode);
-        let limit = if mode == Mode::Trace { *LIMIT / 2 } else { *LIMIT };
+        self.request(erb, mode);
+        let limit = if mode == Mode::Trace { TRACE_TIME.min(*TIME) } else { *TIME };
         let mut stopwatch = Stopwatch::start(self.process.0.id());
         let mut line = None;
         while stopwatch.spent() < limit {
             let Some(message) = self.channel.receive().map_err(|_| Failure::new(Cause::Died, line))? else {
+                // Nearly every template ends before this first wait does, so cancelling seldom costs a worker.
+                if cancellation.is_cancelled() {
+                    return Err(Failure::new(Cause::Abandoned, None));
+                }
                 continue;
             };
             match message.as_slice() {
@@ -102,29 +134,20 @@ impl Worker {
         Err(Failure::new(Cause::Time, line.or_else(|| self.interrupt())))
     }
 
-    fn request(&mut self, script: &Script, mode: Mode) {
-        let id = format!("{:?}", script.id);
-        let reach = *self.templates.entry(script.id).or_insert_with(|| {
-            let survey = survey(&script.template.bytes);
-            self.channel.send(&[
-                b"template",
-                id.as_bytes(),
-                script.filename.as_bytes(),
-                &script.template.bytes,
-                &survey.globals,
-            ]);
-            survey.reach
+    fn request(&mut self, erb: &ErbTemplate, mode: Mode) {
+        let id = format!("{:?}", erb.id);
+        let sent = self.templates.entry(erb.id).or_insert_with(|| {
+            let source = &erb.template.bytes;
+            let Scanned { side_effects, globals } = scan(source);
+            self.channel.send(&[b"template", id.as_bytes(), erb.filename.as_bytes(), source, &globals]);
+            SentTemplate { side_effects, bytes: source.len() }
         });
-        self.channel.send(&[
-            b"run",
-            id.as_bytes(),
-            format!("{reach:?}").as_bytes(),
-            format!("{mode:?}").as_bytes(),
-        ]);
+        let (side_effects, mode) = (format!("{:?}", sent.side_effects), format!("{mode:?}"));
+        self.channel.send(&[b"run", id.as_bytes(), side_effects.as_bytes(), mode.as_bytes()]);
     }
 
     fn conclude(&mut self, message: &Message, reached: Option<usize>) -> Result<Evaluation, Failure> {
-        let [_, reads, left, volatile, spoiled, kind, line, texts @ ..] = message.as_slice() else {
+        let [_, reads, leftover, volatile, changed, kind, line, texts @ ..] = message.as_slice() else {
             return Err(Failure::new(Cause::Died, reached));
         };
         let outcome = match texts {
@@ -134,17 +157,17 @@ impl Worker {
                 failure => Err(failure),
             },
         };
-        self.spoiled |= spoiled == b"true";
-        let left = match left.as_slice() {
-            left if left == b"?" || self.spoiled => Left::Data,
-            b"" => Left::Nothing,
-            methods => Left::Methods(methods.into()),
+        self.is_changed |= changed == b"true";
+        let leftover = match leftover.as_slice() {
+            leftover if leftover == b"?" || self.is_changed => Leftover::Data,
+            b"" => Leftover::Nothing,
+            methods => Leftover::Methods(methods.into()),
         };
         Ok(Evaluation {
             outcome,
             reads: number(reads).unwrap_or(u64::MAX),
-            volatile: volatile == b"true",
-            left,
+            is_volatile: volatile == b"true",
+            leftover,
         })
     }
 
@@ -152,7 +175,7 @@ impl Worker {
     fn interrupt(&mut self) -> Option<usize> {
         kill_process(Pid::from_child(&self.process.0), Signal::USR1).ok()?;
         let asked = Instant::now();
-        while asked.elapsed() < LAST_WORDS {
+        while asked.elapsed() < INTERRUPT_TIME {
             if let Some([word, line]) = self.channel.receive().ok()?.as_deref()
                 && word == b"line"
             {

@@ -16,7 +16,7 @@ const NEWEST: ABI = ABI::V9;
 const SYSTEM_LIBRARIES: [&str; 7] =
     ["/lib", "/lib64", "/usr/lib", "/usr/lib64", "/nix/store", "/gnu/store", "/etc/ld.so.cache"];
 
-/// None if the kernel has no Landlock.
+/// Returns `None` if the kernel has no Landlock.
 pub(crate) fn ruleset(ruby: &Interpreter) -> Option<RulesetCreated> {
     let read = AccessFs::ReadFile | AccessFs::ReadDir;
     let run = AccessFs::ReadFile | AccessFs::Execute;

@@ -15,12 +15,12 @@ use crate::engines::erb::interpreter::Interpreter;
 
 pub(crate) struct Confinement {
     files: Option<RulesetCreated>,
-    syscalls: Option<syscalls::Filter>,
+    syscalls: Option<syscalls::Filters>,
 }
 
 impl Confinement {
     pub(crate) fn new(ruby: &Interpreter) -> Self {
-        Self { files: files::ruleset(ruby), syscalls: syscalls::Filter::new() }
+        Self { files: files::ruleset(ruby), syscalls: syscalls::Filters::new() }
     }
 
     /// What this system cannot enforce.
@@ -57,7 +57,7 @@ impl Confinement {
             if let Some(files) = files.take() {
                 files.restrict_self().map_err(|_| io::Error::last_os_error())?;
             }
-            syscalls.as_mut().map_or(Ok(()), syscalls::Filter::install)
+            syscalls.as_mut().map_or(Ok(()), syscalls::Filters::install)
         };
         // SAFETY: the closure makes system calls, and neither allocates nor takes a lock.
         unsafe { command.pre_exec(confine) };

@@ -4,8 +4,25 @@
 mod files;
 #[cfg(target_os = "linux")]
 mod linux;
-#[cfg(target_os = "linux")]
+#[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
 mod syscalls;
+
+/// The list of calls to refuse has been checked only for those two architectures.
+#[cfg(all(target_os = "linux", not(any(target_arch = "x86_64", target_arch = "aarch64"))))]
+mod syscalls {
+    #[derive(Clone)]
+    pub(super) enum Filters {}
+
+    impl Filters {
+        pub(super) fn new() -> Option<Self> {
+            None
+        }
+
+        pub(super) fn install(&mut self) -> std::io::Result<()> {
+            match *self {}
+        }
+    }
+}
 
 #[cfg(not(target_os = "linux"))]
 pub use elsewhere::{Confinement, limit_memory};

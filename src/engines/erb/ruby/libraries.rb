@@ -85,7 +85,7 @@ module Jobsmith
         return load_substitute(gem) if @substitutes.key?(gem)
 
         loaded = yield
-        Trace.spoiled = true if loaded && @depth == 1 && !EXPECTED.match?(feature)
+        Trace.process_changed = true if loaded && @depth == 1 && !EXPECTED.match?(feature)
         VOLATILE.delete(feature.delete_suffix(".rb"))&.call if loaded
         loaded
       ensure

@@ -17,7 +17,7 @@ module Jobsmith
 
     # Given a block, reports each line as it is reached.
     def run(&progress)
-      catch(:printed) { ["ok", 0, (progress ? traced(&progress) : call).to_s] }
+      ["ok", 0, (progress ? traced(&progress) : call).to_s]
     rescue Exception => e # rubocop:disable Lint/RescueException
       kind, *texts = describe(e)
       [kind, line(e.backtrace) || line(e.message.b.lines(chomp: true)), *texts.map { _1.byteslice(0, TEXT_BYTES) }]

@@ -9,7 +9,7 @@ module Jobsmith
     class << self
       # A bit for each key of `spec` that was read; whether the clock or randomness was; and whether
       # this process may differ from a new one in a way that cannot be undone.
-      attr_accessor :reads, :volatile, :spoiled
+      attr_accessor :reads, :volatile, :process_changed
 
       # Notes the state of a value that a template is about to get, and could change.
       def watch(value)

@@ -22,12 +22,10 @@ module Jobsmith
 
     private
 
-    # Leaves templates no standard stream that leads to jobsmith.
+    # Leaves templates no standard stream that leads to jobsmith. What they print is lost, as it is on a director.
     def detach
       $stdin.reopen(File::NULL)
       [$stdout, $stderr].each { |stream| stream.reopen(File::NULL, "w") }
-      printed = ->(*texts) { throw :printed, ["printed", line, texts.join.byteslice(0, Template::TEXT_BYTES)] }
-      %i[write syswrite write_nonblock].each { |name| $stdout.define_singleton_method(name) { |*all| printed[*all] } }
       ENV.keep_if { |name, _value| name == "TZ" }
       # jobsmith asks where a template is before it ends one that has run too long.
       trap("USR1") { @channel.write("line", line) }
@@ -66,12 +64,12 @@ module Jobsmith
       @scope = Scope.new(@job, spec)
     end
 
-    def on_run(id, reach, mode)
+    def on_run(id, side_effects, mode)
       @template = @templates[id]
       Trace.reads = 0
       Trace.volatile = false
-      Trace.spoiled = true if reach == "Process"
-      @scope.expose(reach == "Context" ? @template.source.b : nil) unless reach == "Api"
+      Trace.process_changed = true if side_effects == "Process"
+      @scope.expose(side_effects == "Context" ? @template.source.b : nil) unless side_effects == "None"
       @scope.prepare(@template.globals)
       report(*(mode == "Trace" ? @template.run { |line| @channel.write("line", line) } : @template.run))
     end
@@ -79,8 +77,8 @@ module Jobsmith
     def report(kind, line, *texts)
       kind, *texts = "output" if kind == "ok" && texts.first.bytesize > @output_limit
       reads = Trace.reads
-      left = @scope.settle
-      @channel.write("done", reads, left, Trace.volatile, Trace.spoiled, kind, line, *texts)
+      leftover = @scope.settle
+      @channel.write("done", reads, leftover, Trace.volatile, Trace.process_changed, kind, line, *texts)
     end
   end
 end

@@ -6,13 +6,13 @@ use std::sync::LazyLock;
 
 use regex::bytes::{Regex, RegexBuilder};
 
-/// How far a template may reach beyond the template API.
+/// What a template may touch besides the template API.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Reach {
-    Api,
-    /// Into the instance variables of the director's context, or into whether values are frozen.
+pub(super) enum SideEffects {
+    None,
+    /// The instance variables of the director's context, or whether values are frozen.
     Context,
-    /// Into what the whole process shares, so the worker serves no later instance.
+    /// What the whole process shares, so the worker serves no later instance.
     Process,
 }
 
@@ -41,14 +41,14 @@ const PROCESS: &str = r"
     | \b[A-Z]\w* (?: \.\w+ | ::\w+ )* \. (?: \w+! | attr_\w+ )
 ";
 
-/// What a template's code gives away.
-pub(crate) struct Survey {
-    pub reach: Reach,
+/// What a template's code shows.
+pub(super) struct Scanned {
+    pub side_effects: SideEffects,
     /// The global variables that it names, separated by spaces.
     pub globals: Vec<u8>,
 }
 
-pub(crate) fn survey(source: &[u8]) -> Survey {
+pub(super) fn scan(source: &[u8]) -> Scanned {
     static PATTERNS: LazyLock<[Regex; 4]> = LazyLock::new(|| {
         [TAG, PROCESS, CONTEXT, GLOBAL].map(|pattern| {
             let mut builder = RegexBuilder::new(pattern);
@@ -63,15 +63,15 @@ pub(crate) fn survey(source: &[u8]) -> Survey {
     let [tags, process, context, global] = &*PATTERNS;
     let code = tags.find_iter(source).map(|tag| &tag.as_bytes()[2..]).filter(|code| !code.starts_with(b"#"));
     let code = code.map(|code| code.strip_prefix(b"-").unwrap_or(code)).collect::<Vec<_>>().join(&b'\n');
-    let reach = if process.is_match(&code) {
-        Reach::Process
+    let side_effects = if process.is_match(&code) {
+        SideEffects::Process
     } else if context.is_match(&code) {
-        Reach::Context
+        SideEffects::Context
     } else {
-        Reach::Api
+        SideEffects::None
     };
-    Survey {
-        reach,
+    Scanned {
+        side_effects,
         globals: global.find_iter(&code).map(|name| name.as_bytes()).collect::<Vec<_>>().join(&b' '),
     }
 }
@@ -89,7 +89,7 @@ mod tests {
             "<% raise 'must include a CA' if Foo::BAR == JSON.parse(x)['a'] %>",
             "<%= spec.networks.send(name).ip %><% list.prepend('a') %>",
         ] {
-            assert_eq!(survey(source.as_bytes()).reach, Reach::Api, "{source}");
+            assert_eq!(scan(source.as_bytes()).side_effects, SideEffects::None, "{source}");
         }
     }
 
@@ -98,7 +98,7 @@ mod tests {
         for code in
             ["class ::Hash; end", "def JSON.x; end", "ENV['A'] = 'b'", "$, = '-'", "Object.include Mine"]
         {
-            assert_eq!(survey(format!("<% {code} %>").as_bytes()).reach, Reach::Process, "{code}");
+            assert_eq!(scan(format!("<% {code} %>").as_bytes()).side_effects, SideEffects::Process, "{code}");
         }
     }
 }
