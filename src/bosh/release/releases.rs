@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::finder::{Finder, ReleaseSources};
+use super::finder::Finder;
 use super::opened::Release;
 use super::pin::Pin;
 use super::url::Location;
 use crate::diagnostic::{Diagnostic, Findings, Rule, Subject};
-use crate::source::{Files, Name};
+use crate::source::Name;
 
 /// Each pin and the release that was found for it, by the name that manifests use.
 #[derive(Default)]
@@ -23,19 +23,6 @@ impl Releases {
             releases.insert(pin.name.value.clone(), (pin.clone(), release));
         }
         Self(releases)
-    }
-
-    pub(crate) fn open(
-        files: &Files,
-        sources: &ReleaseSources,
-        wanted: &[(&Name, Option<&Name>)],
-        findings: &Findings,
-    ) -> Self {
-        let pins: Vec<Pin> = wanted
-            .iter()
-            .map(|(name, version)| Pin { version: version.cloned(), ..Pin::named(name) })
-            .collect();
-        Self::find(&Finder::new(files, sources, "".into(), findings), &pins, findings)
     }
 
     pub(crate) fn get(&self, name: &str) -> Option<&Release> {

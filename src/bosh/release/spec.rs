@@ -72,19 +72,9 @@ fn property((name, definition): (&Node, &Node)) -> Property {
     Property {
         name: name.to_name(),
         description: definition.get("description").and_then(Node::text).map(str::to_owned),
-        default: definition.get("default").filter(|default| !default.is_null()).map(with_string_keys),
+        // The director stores a spec as JSON.
+        default: definition.get("default").filter(|default| !default.is_null()).map(Node::with_text_keys),
         kind: definition.get("type").filter(|kind| kind.as_str().is_some()).map(Node::to_name),
-    }
-}
-
-/// The director stores a spec as JSON.
-fn with_string_keys(node: &Node) -> Node {
-    let entry =
-        |(key, value): (&Node, &Node)| (Node::new(&*key.key_text(), &key.origin), with_string_keys(value));
-    match (node.as_map(), node.as_list()) {
-        (Some(map), _) => Node::new(Node::map(map.iter().map(entry)).value, &node.origin),
-        (_, Some(items)) => Node::new(items.iter().map(with_string_keys).collect::<Vec<_>>(), &node.origin),
-        _ => node.clone(),
     }
 }
 

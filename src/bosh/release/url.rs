@@ -40,6 +40,11 @@ impl Url {
         self.masked.is_some()
     }
 
+    /// Whether displaying it leaves anything out.
+    pub(crate) fn may_hold_credentials(&self) -> bool {
+        self.to_string() != self.text
+    }
+
     /// The whole URL, which may hold credentials.
     pub(crate) fn with_credentials(&self) -> &str {
         &self.text
