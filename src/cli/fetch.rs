@@ -50,8 +50,8 @@ enum Format {
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<Status> {
-    let (inputs, settings) = args.deployment.read()?;
-    let deployments = vec![inputs];
+    let (environments, settings) = args.deployment.read_all()?;
+    let deployments: Vec<Inputs> = environments.into_iter().map(|environment| environment.inputs).collect();
     let earlier = args.rev.as_ref().map(|name| at_revision(name, &args.deployment, &deployments, &settings));
     let from = match args.from {
         Origin::Tarball => FetchFrom::Tarball,
@@ -68,7 +68,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<Status> {
     Ok(print::remarks(&outcome))
 }
 
-/// The deployments that the settings had at a revision.
+/// The deployments that the settings had at a revision. An environment that is new had none.
 fn at_revision(
     name: &str,
     flags: &inputs::Deployment,
@@ -77,7 +77,12 @@ fn at_revision(
 ) -> anyhow::Result<(Revision, Vec<Inputs>)> {
     let revision = Revision::open(name, &deployments[0].manifest)?;
     let earlier = match settings.file().map(|file| revision.settings(file)).transpose()?.flatten() {
-        Some(settings) => vec![flags.added_to(&settings)?],
+        Some(then)
+            if flags.env.as_ref().is_some_and(|env| then.environment_names().all(|old| old != env)) =>
+        {
+            Vec::new()
+        }
+        Some(then) => flags.all_of(&then)?.into_iter().map(|environment| environment.inputs).collect(),
         None => deployments.to_vec(),
     };
     Ok((revision, earlier))

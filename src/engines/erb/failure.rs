@@ -5,7 +5,7 @@ use crate::bosh::plan::PlannedJob;
 use crate::bosh::release::Template;
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::engines::Missing;
-use crate::source::limits::OUTPUT_BYTES;
+use crate::source::limits::{MIB, OUTPUT_BYTES};
 
 #[derive(Clone, Debug)]
 pub(super) struct Failure {
@@ -16,9 +16,7 @@ pub(super) struct Failure {
 /// Every text here is the template's, so it may hold a secret.
 #[derive(Clone, Debug)]
 pub(super) enum Cause {
-    Property(Vec<String>),
-    LinkProperty(Vec<String>),
-    Link(String),
+    Missing(Missing),
     Syntax(String),
     Raised(String),
     Denied(String),
@@ -38,9 +36,9 @@ impl Cause {
         let texts: Vec<String> =
             texts.iter().map(|text| String::from_utf8_lossy(text).trim().into()).collect();
         match kind {
-            b"property" => Self::Property(texts),
-            b"link-property" => Self::LinkProperty(texts),
-            b"link" => Self::Link(texts.concat()),
+            b"property" => Self::Missing(Missing::Property(texts)),
+            b"link-property" => Self::Missing(Missing::LinkProperty { link: None, names: texts }),
+            b"link" => Self::Missing(Missing::Link(texts.concat())),
             b"syntax" => Self::Syntax(texts.concat()),
             b"denied" => Self::Denied(texts.concat()),
             b"exit" => Self::Exited(texts.concat()),
@@ -67,16 +65,21 @@ impl Failure {
         Self { cause, line }
     }
 
+    /// The error of a render, with advice on a missing property or link.
     pub(super) fn diagnostic(&self, job: &PlannedJob, template: &Template) -> Diagnostic {
-        let subject = describe_template(job, template);
-        let error = |what: &str| Diagnostic::new(Rule::TemplateError, format!("{subject} {what}"));
-        let over = |what: &str, limit| error(&Diagnostic::over_limit(what, limit, "bytes").message);
+        let described = describe_template(job, template);
+        let Cause::Missing(missing) = &self.cause else { return self.of_template(&described, template) };
         let origin = template.source.at_line(self.line.unwrap_or(1));
-        let missing = |missing: Missing| missing.diagnostic(&subject, job, &origin);
+        missing.diagnostic(&described, job, &origin).at(&origin)
+    }
+
+    /// The error of a template, which the message calls `described`.
+    pub(super) fn of_template(&self, described: &str, template: &Template) -> Diagnostic {
+        let error = |what: &str| Diagnostic::new(Rule::TemplateError, format!("{described} {what}"));
+        let over =
+            |what: &str, limit: usize| error(&format!("{what} is over the limit of {} MiB", limit / MIB));
         let diagnostic = match &self.cause {
-            Cause::Property(names) => missing(Missing::Property(names.clone())),
-            Cause::LinkProperty(names) => missing(Missing::LinkProperty { link: None, names: names.clone() }),
-            Cause::Link(name) => missing(Missing::Link(name.clone())),
+            Cause::Missing(_) => error("lacks a property or link"),
             Cause::Syntax(text) => error("is not valid Ruby").derived(text),
             Cause::Raised(text) => error("failed").derived(text),
             Cause::Denied(text) => error("was denied access")
@@ -92,7 +95,7 @@ impl Failure {
             Cause::Died => error("ended the Ruby process that ran it"),
             Cause::Abandoned => error("was not run"),
         };
-        diagnostic.at(&origin)
+        diagnostic.at(&template.source.at_line(self.line.unwrap_or(1)))
     }
 }
 

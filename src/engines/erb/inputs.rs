@@ -8,6 +8,7 @@ use indexmap::IndexMap;
 
 use super::json;
 use super::texts::{RunNumber, Text, Texts};
+use crate::bosh::manifest::Deployer;
 use crate::bosh::plan::{Instance, Link, PlannedJob, Task};
 use crate::bosh::release::{Engine, Job, Template};
 use crate::diagnostic::{Diagnostic, Result, Rule};
@@ -20,7 +21,6 @@ pub(super) type TemplateId = (usize, usize);
 
 pub(super) struct ErbTemplate<'a> {
     pub template: &'a Template,
-    /// What Ruby calls the file: `job/template`, as in the director.
     pub filename: String,
     pub id: TemplateId,
 }
@@ -77,6 +77,12 @@ impl<'a> Encoder<'a> {
     pub(super) fn job<'t>(&self, task: &'t Task) -> Result<JobInputs<'t>> {
         let planned = task.job;
         check_keys(planned)?;
+        // `bosh create-env` hands properties to Ruby as JSON, where a director reads them as YAML again.
+        let properties = if planned.deployer == Deployer::CreateEnv {
+            self.texts.number(json::encode(&planned.properties).into(), self.run)
+        } else {
+            self.data(&planned.properties)
+        };
         let mut spec: IndexMap<_, _> =
             planned.context.entries().map(|(key, value)| (key.key_text(), json::encode(value))).collect();
         for key in task.instances.iter().flat_map(|instance| instance.context.keys()) {
@@ -87,14 +93,14 @@ impl<'a> Encoder<'a> {
             templates: erb_templates(planned)
                 .map(|template| self.template(&planned.spec, template))
                 .collect(),
-            properties: self.data(&planned.properties),
+            properties,
             links: planned.links.iter().map(|(name, link)| (name.as_str(), self.link(link))).collect(),
             spec,
         })
     }
 
-    pub(super) fn template<'t>(&self, job: &Job, template: &'t Template) -> ErbTemplate<'t> {
-        let filename = format!("{}/{}", job.name, template.name);
+    fn template<'t>(&self, job: &Job, template: &'t Template) -> ErbTemplate<'t> {
+        let filename = ruby_filename(job, template);
         let number = |bytes| self.texts.number(bytes, self.run).id;
         let id = (number(filename.as_bytes().into()), number(template.bytes.clone()));
         ErbTemplate { template, filename, id }
@@ -109,12 +115,17 @@ impl<'a> Encoder<'a> {
     }
 }
 
+/// What Ruby calls the file: `job/template`, as in the director.
+pub(super) fn ruby_filename(job: &Job, template: &Template) -> String {
+    format!("{}/{}", job.name, template.name)
+}
+
 pub(super) fn erb_templates(job: &PlannedJob) -> impl Iterator<Item = &Template> {
     job.spec.templates.iter().filter(|template| template.engine == Engine::Erb)
 }
 
-/// The director makes a struct of every map in the properties, and fails on a key that is not a
-/// string. Those of defaults and links have become strings by then, on their way through JSON.
+/// A director and `bosh create-env` both fail on a key in the properties that is not a string. Those of
+/// defaults and links have become strings by then, on their way through JSON.
 fn check_keys(job: &PlannedJob) -> Result<()> {
     let mut odd = None;
     job.properties.walk(&mut |node| {
@@ -126,6 +137,6 @@ fn check_keys(job: &PlannedJob) -> Result<()> {
     let message = format!("a key in the properties of job `{}` is {}", job.spec.name, key.kind());
     Err(Diagnostic::new(Rule::PropertyKey, message)
         .at(key.origin.or(&job.origin))
-        .note("the director renders a job's ERB templates only if every key is a string")
+        .note("BOSH renders a job's ERB templates only if every key is a string")
         .help("put the key in quotes"))
 }

@@ -15,7 +15,9 @@ use super::slot::WorkerSlot;
 use super::task::{SharedByTasks, TaskRenderer};
 use super::texts::{RunNumber, Texts};
 use crate::bosh::plan::Task;
+use crate::bosh::release::{Job, Template};
 use crate::diagnostic::{Diagnostic, Result};
+use crate::engines::names::TemplateNames;
 use crate::engines::{Budget, Output};
 use crate::source::lock;
 
@@ -87,6 +89,21 @@ impl Pool {
             });
         });
         no_ruby.get().map_or(Ok(()), |reason| Err(blame_first_template(tasks, reason)))
+    }
+
+    /// Compiles an ERB template without running it, and lists the properties and links that its code names.
+    /// The error is that it is not valid Ruby, or that no Ruby would start.
+    pub(crate) fn inspect(&self, job: &Job, template: &Template) -> Result<TemplateNames> {
+        let described = format!("template `{}` of job `{}`", template.name, job.name);
+        let mut slot = lock(&self.slots[0]);
+        slot.end_worker_if_dead();
+        let worker = slot.worker().map_err(|reason| reason.diagnostic(&described, template))?;
+        worker.inspect(job, template).map_err(|failure| {
+            if failure.cause.is_fatal() {
+                slot.end_worker();
+            }
+            failure.of_template(&described, template)
+        })
     }
 
     /// Forgets what recent runs have not used, so that a workspace's memory stays flat however long it lives.

@@ -11,12 +11,15 @@ use rustix::process::{Pid, Signal, kill_process};
 
 use super::channel::{Channel, Message};
 use super::failure::{Cause, Failure};
-use super::inputs::{ErbTemplate, JobInputs, TemplateId};
+use super::inputs::{ErbTemplate, JobInputs, TemplateId, ruby_filename};
 use super::json;
 use super::limits::TIME;
 use super::memo::{Address, Evaluation, Leftover};
 use super::side_effects::{Scanned, SideEffects, scan};
 use super::stopwatch::Stopwatch;
+use crate::bosh::manifest::Deployer;
+use crate::bosh::release::{Job, Template};
+use crate::engines::names::TemplateNames;
 use crate::source::Cancellation;
 
 /// How long a worker that is out of time has to say where it is.
@@ -52,6 +55,8 @@ pub(super) struct Worker {
     templates: HashMap<TemplateId, SentTemplate>,
     /// The size of each link that the process has been sent, by its number.
     links: HashMap<usize, usize>,
+    /// Whether it has been sent `names.rb`, which a render does not need.
+    can_inspect: bool,
     /// Whether it has been sent the current job.
     pub has_job: bool,
     /// Whether a template may have changed the process for good.
@@ -70,6 +75,7 @@ impl Worker {
             channel,
             templates: HashMap::new(),
             links: HashMap::new(),
+            can_inspect: false,
             has_job: false,
             is_changed: false,
         }
@@ -96,7 +102,8 @@ impl Worker {
             }
             let links = json::object(job.links.iter().map(|(name, data)| (name, data.id.to_string())));
             let keys = json::object(job.spec.keys().map(|key| (key, "null")));
-            self.channel.send(&[b"job", &job.properties.bytes, &links, &keys]);
+            let create_env = (job.planned.deployer == Deployer::CreateEnv).to_string();
+            self.channel.send(&[b"job", &job.properties.bytes, &links, &keys, create_env.as_bytes()]);
         }
         self.channel.send(&[b"instance", &json::object(job.spec.keys().zip(spec))]);
     }
@@ -111,6 +118,26 @@ impl Worker {
     ) -> Result<Evaluation, Failure> {
         self.request(erb, mode);
         let limit = if mode == Mode::Trace { TRACE_TIME.min(*TIME) } else { *TIME };
+        self.await_result(limit, cancellation, address)
+    }
+
+    /// Compiles a template, and reads its code for the names that it uses.
+    pub(super) fn inspect(&mut self, job: &Job, template: &Template) -> Result<TemplateNames, Failure> {
+        if !std::mem::replace(&mut self.can_inspect, true) {
+            self.channel.send(&[b"load", b"names", include_bytes!("ruby/names.rb")]);
+        }
+        self.channel.send(&[b"inspect", ruby_filename(job, template).as_bytes(), &template.bytes]);
+        let json = self.await_result(*TIME, &Cancellation::default(), &mut |_, _| Ok(None))?.outcome?;
+        serde_json::from_slice(&json).map_err(|_| Failure::new(Cause::Died, None))
+    }
+
+    /// Answers the worker's questions until it has a result.
+    fn await_result(
+        &mut self,
+        limit: Duration,
+        cancellation: &Cancellation,
+        address: &mut dyn FnMut(&[u8], &[u8]) -> Address,
+    ) -> Result<Evaluation, Failure> {
         let mut stopwatch = Stopwatch::start(self.process.0.id());
         let mut line = None;
         while stopwatch.spent() < limit {

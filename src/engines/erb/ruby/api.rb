@@ -117,19 +117,30 @@ module Bosh
       module ContextAccess
         include PropertyAccess
 
-        def name = defined?(@name) ? @name : spec.name
         def index = defined?(@index) ? @index : spec.index
         def spec = defined?(@spec) ? @spec : Jobsmith::Scope.current.spec
         def properties = defined?(@properties) ? @properties : Jobsmith::Scope.current.properties
         def inspect = "#<#{self.class}>"
 
+        def name
+          return @name if defined?(@name)
+
+          Jobsmith::Scope.current.job.create_env? ? spec.job&.name : spec.name
+        end
+
         def raw_properties
           defined?(@raw_properties) ? @raw_properties : Jobsmith::Trace.watch(Jobsmith::Scope.current.raw_properties)
         end
 
-        def link(name) = find_link!(name) || raise(UnknownLink, name)
+        def link(name)
+          raise "`bosh create-env` has no links" if Jobsmith::Scope.current.job.create_env?
+
+          find_link!(name) || raise(UnknownLink, name)
+        end
 
         def if_link(name)
+          return false if Jobsmith::Scope.current.job.create_env?
+
           found = find_link!(name) or return EvaluationContext::ActiveElseBlock.new(self)
           yield found
           EvaluationContext::InactiveElseBlock.new

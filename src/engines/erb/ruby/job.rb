@@ -32,18 +32,30 @@ module Jobsmith
     end
   end
 
+  # `bosh create-env` dumps a string or a number as Ruby would write it.
+  module CreateEnvDump
+    def dump(value, ...)
+      Scope.current.job.create_env? && (value.is_a?(String) || value.is_a?(Numeric)) ? value.inspect : super
+    end
+  end
+
   # What the instances of a job share.
   class Job
     attr_reader :properties, :links, :bits
 
     # `links` maps names to documents, and `keys` are those of `spec`, in order.
-    def initialize(channel, properties, links, keys)
+    def initialize(channel, properties, links, keys, create_env)
+      @create_env = create_env
+      JSON.singleton_class.prepend(CreateEnvDump) if create_env
       @channel = channel
       @properties = properties
       @links = links
       @bits = keys.each_with_index.to_h { |key, index| [key.to_sym, 1 << [index, 61].min] }
       @addresses = {}
     end
+
+    # Whether `bosh create-env` renders it, whose context has no links.
+    def create_env? = @create_env
 
     # The data of a link.
     def [](name) = @links[name]&.value

@@ -16,11 +16,14 @@ module Jobsmith
     end
 
     # Given a block, reports each line as it is reached.
-    def run(&progress)
-      ["ok", 0, (progress ? traced(&progress) : call).to_s]
-    rescue Exception => e # rubocop:disable Lint/RescueException
-      kind, *texts = describe(e)
-      [kind, line(e.backtrace) || line(e.message.b.lines(chomp: true)), *texts.map { _1.byteslice(0, TEXT_BYTES) }]
+    def run(&progress) = outcome { progress ? traced(&progress) : call }
+
+    # Compiles the template, and gives the names that its code uses in place of its output.
+    def names
+      outcome do
+        compile
+        JSON.generate(Names.of(code))
+      end
     end
 
     # The innermost line of this template in a backtrace.
@@ -30,6 +33,15 @@ module Jobsmith
     end
 
     private
+
+    def outcome
+      ["ok", 0, yield.to_s]
+    rescue Exception => e # rubocop:disable Lint/RescueException
+      kind, *texts = describe(e)
+      [kind, line(e.backtrace) || line(e.message.b.lines(chomp: true)), *texts.map { _1.byteslice(0, TEXT_BYTES) }]
+    end
+
+    def code = ERB.new(@source, trim_mode: "-").src
 
     def traced
       last = nil
@@ -44,13 +56,12 @@ module Jobsmith
     # A block, unlike a method, may define constants and classes. Made a method, the block around it
     # can be given any `self`. `$~` would outlive each call.
     def compile
-      code = ERB.new(@source, trim_mode: "-").src.b
-      wrapped = code.sub(/\A(?:#.*\n)*/) { |pragmas| "#{pragmas}::Kernel.proc {|| ::Kernel.proc {|| $~ = nil; " }
+      wrapped = code.b.sub(/\A(?:#.*\n)*/) { |pragmas| "#{pragmas}::Kernel.proc {|| ::Kernel.proc {|| $~ = nil; " }
       block = Context.new.get_binding.eval("#{wrapped}\n}}", @filename, 0)
       Module.new { define_method(:template, &block) }.instance_method(:template)
     rescue SyntaxError
       # Without the blocks around it, the message points at the right line.
-      RubyVM::InstructionSequence.compile(code, @filename, nil, 0)
+      RubyVM::InstructionSequence.compile(code.b, @filename, nil, 0)
       raise
     end
 

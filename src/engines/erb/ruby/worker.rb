@@ -45,6 +45,13 @@ module Jobsmith
 
     def on_substitute(gem, source) = Libraries.substitute(gem, source)
 
+    def on_load(name, source) = TOPLEVEL_BINDING.dup.eval(source, "jobsmith:#{name}.rb")
+
+    def on_inspect(filename, source)
+      @template = Template.new(filename, source, "")
+      @channel.write("done", 0, "", false, false, *@template.names)
+    end
+
     def on_template(id, *fields)
       @templates[id] = Template.new(*fields)
     end
@@ -54,9 +61,9 @@ module Jobsmith
     end
 
     # Two names for one link get separate objects, as in the director.
-    def on_job(properties, links, keys)
+    def on_job(properties, links, keys, create_env)
       links = JSON.parse(links).to_h { |name, id| [name, @links[[id.to_s, name]]] }
-      @job = Job.new(@channel, Document.new(properties), links, JSON.parse(keys).keys)
+      @job = Job.new(@channel, Document.new(properties), links, JSON.parse(keys).keys, create_env == "true")
     end
 
     def on_instance(spec)
