@@ -3,10 +3,8 @@
 use foldhash::HashMap;
 
 use super::placeholder;
-use crate::diagnostic::Rule;
-use crate::diagnostic::{Diagnostic, Findings, Result};
-use crate::source::Name;
-use crate::source::limits;
+use crate::diagnostic::{Diagnostic, Findings, Result, Rule};
+use crate::source::{Name, limits};
 use crate::yaml::{Fields, Node};
 
 #[derive(Clone)]
@@ -15,6 +13,8 @@ pub(super) struct Definition {
     pub kind: Option<Name>,
     /// Null if there are none. Placeholders are not filled in.
     pub options: Node,
+    /// The links that were to give a certificate its names, and have not. Null if there are none.
+    consumes: Node,
 }
 
 pub(super) fn read(document: &Node, findings: &Findings) -> Vec<Definition> {
@@ -28,9 +28,10 @@ pub(super) fn read(document: &Node, findings: &Findings) -> Vec<Definition> {
         if let Some(number) = item.get("name").filter(|name| name.as_i64().is_some()) {
             findings.push(number.mismatch("the name of a variable", "a string").help("quote it"));
         }
-        fields.allow(&["update_mode", "update", "consumes"]);
+        let consumes = fields.any("consumes").cloned().unwrap_or_default();
+        fields.allow(&["update_mode", "update"]);
         fields.advise_unknown();
-        let name = name.filter(|name| placeholder::find(name).next().is_none())?;
+        let name = name.filter(|name| !placeholder::is_in(name))?;
         if name.contains('.') {
             let message =
                 format!("the variable `{name}` has a dot in its name, so (({name})) would never find it");
@@ -40,7 +41,7 @@ pub(super) fn read(document: &Node, findings: &Findings) -> Vec<Definition> {
                     .help("a dot selects a subkey; use `_` or `-`"),
             );
         }
-        Some(Definition { name, kind, options: options.cloned().unwrap_or_default() })
+        Some(Definition { name, kind, options: options.cloned().unwrap_or_default(), consumes })
     };
     list.items().iter().filter(|item| !item.is_null()).filter_map(definition).collect()
 }
@@ -54,6 +55,19 @@ impl Definition {
         });
         names
     }
+
+    /// Refuses a certificate that would lack the name of a link that it consumes.
+    pub(super) fn check_links(&self) -> Result<()> {
+        let Some((key, link)) = self.consumes.entries().next() else { return Ok(()) };
+        let from = link.get("from").unwrap_or(key);
+        let message = format!(
+            "`{}` would lack the name of the link `{}`, whose address is not known",
+            self.name,
+            from.key_text()
+        );
+        let help = "one job must provide that link, and its release must be given";
+        Err(Diagnostic::new(Rule::CertificateLink, message).at(&from.origin).help(help))
+    }
 }
 
 /// Groups definitions so that each needs only those of earlier groups.
@@ -64,7 +78,7 @@ pub(super) fn in_waves<'a>(
     struct Sorter<'a, F> {
         by_name: HashMap<&'a str, &'a Definition>,
         needs: F,
-        /// Nothing while a definition's own needs are being visited.
+        /// `None` while a definition's own needs are being visited.
         waves: HashMap<&'a str, Option<usize>>,
     }
     impl<'a, F: Fn(&'a Definition) -> Vec<String>> Sorter<'a, F> {

@@ -18,10 +18,12 @@ impl<'a> Placeholder<'a> {
     }
 }
 
+/// The variable of a name that may have subkeys.
 pub(crate) fn root(name: &str) -> &str {
     name.split('.').next().unwrap_or(name)
 }
 
+/// The placeholders of `text`, in order.
 pub(crate) fn find(text: &str) -> impl Iterator<Item = Placeholder<'_>> {
     memchr::memchr_iter(b'(', text.as_bytes()).filter_map(move |start| {
         let inner = text[start..].strip_prefix("((")?;
@@ -34,6 +36,16 @@ pub(crate) fn find(text: &str) -> impl Iterator<Item = Placeholder<'_>> {
         let is_arithmetic = bytes.len() < text.len() && text[bytes.clone()].contains(' ');
         (!name.is_empty() && !is_arithmetic).then_some(Placeholder { name, bytes })
     })
+}
+
+/// Whether `text` holds a placeholder.
+pub(crate) fn is_in(text: &str) -> bool {
+    find(text).next().is_some()
+}
+
+/// Whether `text` is one placeholder and nothing else, so that a value of any type can replace it.
+pub(crate) fn is_whole(text: &str) -> bool {
+    find(text).next().is_some_and(|found| found.bytes.len() == text.len())
 }
 
 /// The name in `((name:default))`, a form that other tools have and bosh leaves as text.

@@ -1,44 +1,38 @@
-//! Gives every defined variable a value, and fills documents in.
+//! Reads the sources of variables, and gives each defined variable a credential or a stand-in.
 
 use camino::Utf8Path;
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 use rayon::prelude::*;
 
 use super::definition::{self, Definition};
-use super::generate::{self, Recipe};
-use super::store::{Locked, Store};
-use super::substitute::{Substituter, Use};
+use super::external::{self, CredentialType, ExternalVar, Shape};
+use super::generate::{self, Authority, Generator, Recipe};
+use super::store::{LockedStore, Store};
+use super::supplied::VarSources;
 use super::values::Values;
-use super::{VarSources, inspect, placeholder, stand_in};
-use crate::diagnostic::Rule;
-use crate::diagnostic::{Diagnostic, Findings, Result, Severity};
-use crate::source::Progress;
-use crate::source::{Files, Name, Origin};
+use super::variables::{External, Variables};
+use super::{stand_in, stored};
+use crate::diagnostic::{Diagnostic, Findings, Result, Rule, Staged, count, list};
+use crate::source::{Files, Name, Origin, Progress};
 use crate::yaml::Node;
 
 /// What a defined variable gets when nothing supplies it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Credentials {
-    /// A new value, saved in the vars store. Without a store it stays unresolved.
+    /// As with `bosh interpolate`: a new value, saved in the vars store. Without a store it stays unresolved.
     Generate,
-    /// A stand-in. Nothing is written.
+    /// A new value for hosts, with CredHub's types and options too. Stored certificates that would break them are
+    /// refused. Without a store it gets a stand-in, which the caller must refuse.
+    Deploy,
+    /// A stand-in, as external variables do. Nothing is written.
     StandIn,
     /// Nothing: it stays unresolved.
     Unresolved,
 }
 
-/// The variables of one run.
-pub(crate) struct Variables {
-    pub(super) values: Values,
-    pub(super) definitions: Vec<Definition>,
-    /// Where each name is first defined.
-    defined: HashMap<String, Origin>,
-    /// The placeholders that [`Variables::fill`] has met.
-    pub uses: Vec<Use>,
-}
-
 impl Variables {
-    /// Reads the sources, and resolves the definitions of `documents`. `built_in` is weakest of all.
+    /// Reads the sources, and resolves the definitions of `documents`. The first of those is the manifest.
+    /// `built_in` is weakest of all.
     pub(crate) fn resolve(
         files: &Files,
         sources: &VarSources,
@@ -51,162 +45,174 @@ impl Variables {
         let supplied = sources.read(files, findings);
         let combine = |store: Option<&Store>| {
             let mut values = Values::default();
-            built_in.iter().for_each(|(name, text)| values.set(name, (*text).into(), &Origin::default()));
-            store
-                .iter()
-                .flat_map(|store| &store.entries)
-                .for_each(|(name, value)| values.set(name, value.clone(), &name.origin));
+            for (name, text) in built_in {
+                values.set(name, (*text).into(), &Origin::default());
+            }
+            for (name, value) in store.map(Store::variables).unwrap_or_default() {
+                values.set(&name, value, &name.origin);
+            }
             for (name, value) in &supplied {
                 findings.ok(values.supply(name, value));
             }
             values
         };
         let store = sources.store.as_ref().and_then(|path| findings.ok(Store::read(files, path)));
-        let definitions: Vec<_> =
+        let definitions =
             documents.iter().flat_map(|document| definition::read(document, findings)).collect();
-        let defined =
-            definitions.iter().rev().map(|it| (it.name.value.clone(), it.name.origin.clone())).collect();
-        let mut variables = Self { values: combine(store.as_ref()), definitions, defined, uses: Vec::new() };
-        let all: Vec<_> = variables.definitions.iter().collect();
-        findings.ok(definition::in_waves(&all, |definition| {
-            definition.references().into_iter().map(str::to_owned).collect()
-        }));
-        variables.check_duplicates(sources.store.is_some(), findings);
+        let is_for_create_env =
+            documents.first().is_some_and(|manifest| manifest.get("cloud_provider").is_some());
+        let generator = match credentials == Credentials::Generate || is_for_create_env {
+            true => Generator::BoshCli,
+            false => Generator::CredHub,
+        };
+        let mut variables = Self::new(combine(store.as_ref()), definitions, generator);
+        variables.store_name = store.as_ref().map(|store| store.name().to_owned());
+        variables.check_definitions(sources.store.is_some(), findings);
+        if credentials != Credentials::Generate {
+            variables.find_external(&sources.external, documents, credentials, findings);
+            stored::check_expiry(&variables, documents, credentials == Credentials::Deploy, findings);
+        }
 
-        let can_generate = credentials == Credentials::Generate
-            && sources.store.is_some()
+        let generates = matches!(credentials, Credentials::Generate | Credentials::Deploy);
+        if let (Some(path), Some(store)) = (&sources.store, store)
+            && generates
             && findings.errors() == 0
-            && !variables.pending(findings).is_empty();
-        match (credentials, &sources.store) {
-            (Credentials::StandIn, _) => variables.stand_in(findings),
-            // As with bosh, this throws the values away after the run.
-            (_, Some(path)) if can_generate && path == "/dev/null" => {
-                drop(variables.generate(progress, findings))
-            }
-            (_, Some(path)) if can_generate => {
-                if let Some(locked) = findings.ok(Locked::acquire(path)) {
-                    // Another writer may have been first, and then its values stand.
-                    variables.values = combine(Some(&locked.store));
-                    let added = variables.generate(progress, findings);
-                    if findings.errors() == 0 && !added.is_empty() {
-                        findings.ok(locked.add(Node::map(added)));
-                    }
-                }
-            }
-            _ => {}
+            && (store.is_interrupted || !variables.pending(findings).is_empty())
+        {
+            let run = Generation { credentials, progress, findings };
+            variables.generate_into(path, store, combine, &run);
         }
-        if credentials == Credentials::Generate && findings.errors() > 0 {
-            // The run has failed, and what it could not generate is not also missing.
-            variables.stand_in(&Findings::default());
+        if credentials == Credentials::StandIn {
+            variables.add_stand_ins(documents, findings);
+        } else if generates
+            && (findings.errors() > 0 || (credentials == Credentials::Deploy && sources.store.is_none()))
+        {
+            // The run will fail, and what it could not generate is not also missing.
+            variables.add_stand_ins(documents, &Findings::default());
         }
-        variables.inspect(sources.store.as_deref(), findings);
+        stored::check_options(&variables, findings);
         variables
     }
 
-    /// Replaces placeholders, drops the definitions that have a value, and sorts keys, as bosh does.
-    pub(crate) fn fill(&mut self, document: &mut Node, findings: &Findings) {
-        let name = |item: &Node| item.get("name").and_then(Node::as_str).map(str::to_owned);
-        let resolved = |item: &Node| name(item).is_some_and(|name| self.values.get(&name).is_some());
-        let keep: Vec<bool> = document
-            .get("variables")
-            .map_or(&[][..], Node::items)
-            .iter()
-            .map(|item| !resolved(item))
-            .collect();
-        let mut substituter = Substituter::new(&self.values, findings);
-        substituter.node(document);
-        self.uses.append(&mut substituter.uses);
-        if !substituter.fits() {
-            return;
-        }
-        if let Some(list) = document.as_map_mut().and_then(|map| map.get_mut("variables")?.as_list_mut()) {
-            let mut keep = keep.into_iter();
-            list.retain(|_| keep.next().unwrap_or(true));
-        }
-        document.sort_keys();
-    }
-
-    /// A copy of any value with its placeholders replaced.
-    pub(crate) fn filled(&self, node: &Node, findings: &Findings) -> Node {
-        let mut node = node.clone();
-        Substituter::new(&self.values, findings).node(&mut node);
-        node.sort_keys();
-        node
-    }
-
-    /// Whether the variable behind a placeholder has a value that is neither supplied nor defined.
-    pub(crate) fn is_built_in(&self, name: &str) -> bool {
-        self.values.get(placeholder::root(name)).is_some()
-            && self.origin(name).is_none()
-            && self.definition(name).is_none()
-    }
-
-    /// Takes `other`'s value in place of each stand-in of the same shape, so that the two cannot differ by it.
-    pub(crate) fn align_stand_ins(&mut self, other: &Self) {
-        for Definition { name, .. } in &self.definitions {
-            if let Some(own) = self.values.0.get_mut(name.as_str()).filter(|own| !own.origin.is_known())
-                && let Some(theirs) = other.values.get(name)
-                && own.value.keys().all(|key| theirs.value.get(&key).is_some())
-                && own.value.is_collection() == theirs.value.is_collection()
-            {
-                own.value = theirs.value.clone();
-            }
-        }
-    }
-
-    /// Where the variable behind a placeholder was supplied.
-    pub(crate) fn origin(&self, name: &str) -> Option<&Origin> {
-        self.values
-            .get(placeholder::root(name))
-            .map(|variable| &variable.origin)
-            .filter(|origin| origin.is_known())
-    }
-
-    /// Where the variable behind a placeholder is defined.
-    pub(crate) fn definition(&self, name: &str) -> Option<&Origin> {
-        self.defined.get(placeholder::root(name))
-    }
-
-    fn check_duplicates(&self, has_store: bool, findings: &Findings) {
+    fn check_definitions(&self, has_store: bool, findings: &Findings) {
+        let all: Vec<_> = self.definitions.iter().collect();
+        findings.ok(definition::in_waves(&all, |definition| {
+            definition.references().into_iter().map(str::to_owned).collect()
+        }));
         let mut seen = HashSet::default();
         for Definition { name, kind, .. } in &self.definitions {
-            if let Some(first) = self.defined.get(name.as_str()).filter(|_| !seen.insert(name.as_str())) {
+            if !seen.insert(name.as_str())
+                && let Some(first) = self.definition(name)
+            {
                 let error =
                     Diagnostic::new(Rule::DuplicateName, format!("the variable `{name}` is defined twice"));
                 let error = error.at(&name.origin).note_at("first defined here", first);
                 // bosh minds only once the variable has a value.
-                if self.values.get(name).is_some() || (has_store && kind.is_some()) {
-                    findings.push(error)
+                if self.value(name).is_some() || (has_store && kind.is_some()) {
+                    findings.push(error);
                 } else {
-                    findings.advise(error)
+                    findings.advise(error);
                 }
+            }
+        }
+    }
+
+    /// Notes which of the variables that are used and not supplied are external, and gives those their stand-ins.
+    fn find_external(
+        &mut self,
+        declared: &[ExternalVar],
+        documents: &[&Node],
+        credentials: Credentials,
+        findings: &Findings,
+    ) {
+        let authorities: Vec<Name> = self.definitions.iter().filter_map(|it| self.ca_of(it)).collect();
+        let signs: HashSet<&str> = authorities.iter().map(|ca| ca.as_str()).collect();
+        let mentions = external::mentions(documents);
+        let used = mentions.iter().map(|(name, mentions)| (*name, mentions[0].origin));
+        for (name, first_use) in used.chain(authorities.iter().map(|ca| (ca.as_str(), &ca.origin))) {
+            if self.value(name).is_some() || self.external.contains_key(name) {
+                continue;
+            }
+            let entry = ExternalVar::find(declared, name);
+            let is_external = match self.type_of(name) {
+                Some(kind) => self.generator == Generator::CredHub && Recipe::SUPPLIED_TYPES.contains(&kind),
+                // Only a director looks an absolute name up in CredHub.
+                None => entry.is_some() || (name.starts_with('/') && self.generator == Generator::CredHub),
+            };
+            if !is_external {
+                continue;
+            }
+            let (shape, is_guess) = match entry.map(|entry| &entry.shape) {
+                _ if signs.contains(name) => (Shape::Whole(CredentialType::Ca), false),
+                None | Some(Shape::Unknown) => Shape::infer(name, &mentions[name]),
+                Some(shape) => (shape.clone(), false),
+            };
+            let origin = entry.map_or(first_use, |entry| &entry.origin).clone();
+            self.external.insert(name.to_owned(), External { origin, is_guess });
+            if credentials == Credentials::StandIn
+                && let Some(value) = findings.ok(stand_in::for_shape(name, &shape))
+            {
+                self.values.set(name, value, &Origin::default());
             }
         }
     }
 
     /// The typed definitions without a value, each wave needing only earlier ones.
     fn pending(&self, findings: &Findings) -> Vec<Vec<Definition>> {
-        let lacks_value = |definition: &&Definition| {
-            definition.kind.is_some() && self.values.get(&definition.name).is_none()
-        };
+        let lacks_value =
+            |definition: &&Definition| definition.kind.is_some() && self.value(&definition.name).is_none();
         let pending: Vec<_> = self.definitions.iter().filter(lacks_value).collect();
         let needs = |definition: &Definition| {
-            let ca = self.options(definition).0.get("ca").and_then(Node::text).map(str::to_owned);
+            let ca = self.ca_of(definition).map(|ca| ca.value);
             definition.references().into_iter().map(str::to_owned).chain(ca).collect()
         };
         let waves = findings.ok(definition::in_waves(&pending, needs)).unwrap_or_default();
         waves.into_iter().map(|wave| wave.into_iter().cloned().collect()).collect()
     }
 
-    /// A definition's options filled in, and whether they are complete. Filling the document reports their problems.
-    fn options(&self, definition: &Definition) -> (Node, bool) {
-        let (mut options, problems) = (definition.options.clone(), Findings::default());
-        let mut substituter = Substituter::new(&self.values, &problems);
-        substituter.node(&mut options);
-        (options, problems.errors() == 0 && substituter.uses.iter().all(|used| used.found))
+    /// Generates what is missing, and saves all of it or none. `combine` gives the values with a store's among them.
+    fn generate_into(
+        &mut self,
+        path: &Utf8Path,
+        store: Store,
+        combine: impl Fn(Option<&Store>) -> Values,
+        run: &Generation,
+    ) {
+        // As with bosh, this throws the values away after the run.
+        if path == "/dev/null" {
+            self.generate(&store, run);
+            return;
+        }
+        let Some(mut locked) = run.findings.ok(LockedStore::acquire(path)) else { return };
+        // Another writer may have been first, and then its values stand.
+        self.values = combine(Some(&locked.store));
+        self.store_name = Some(locked.store.name().to_owned());
+        let was_empty = locked.store.variables().is_empty();
+        let added = self.generate(&locked.store, run);
+        if run.findings.errors() > 0 || added.is_empty() {
+            return;
+        }
+        for name in &added {
+            locked.store.set(name, self.value(name).cloned().unwrap_or_default());
+        }
+        let is_world_readable = locked.is_world_readable();
+        if run.findings.ok(locked.save()).is_some() {
+            let state = if was_empty { ", which had none" } else { "" };
+            self.notes.push(format!(
+                "generated {} into {path}{state}: {}",
+                count(added.len(), "credential"),
+                list(&added)
+            ));
+            if is_world_readable {
+                self.notes.push(format!("every user of this machine can read {path}; `chmod o-r` ends that"));
+            }
+        }
     }
 
-    fn generate(&mut self, progress: &dyn Progress, findings: &Findings) -> Vec<(String, Node)> {
+    /// Returns the names of the new values.
+    fn generate(&mut self, store: &Store, run: &Generation) -> Vec<String> {
+        let Generation { credentials, progress, findings } = *run;
+        stored::check_lost_authorities(self, credentials == Credentials::Deploy, findings);
         let waves = self.pending(findings);
         let mut added = Vec::new();
         let mut waiting = HashSet::<&str>::default();
@@ -216,12 +222,14 @@ impl Variables {
             for definition in wave {
                 let (options, complete) = self.options(definition);
                 // As in bosh, a variable stays unresolved while its options are.
-                if !complete || options.get("ca").and_then(Node::text).is_some_and(|ca| waiting.contains(ca))
-                {
+                if !complete || self.ca_of(definition).is_some_and(|ca| waiting.contains(ca.as_str())) {
                     waiting.insert(&definition.name);
-                } else if let Some(recipe) =
-                    definition.kind.as_ref().and_then(|kind| Recipe::read(kind, &options, findings))
+                } else if let Some(kind) = &definition.kind
+                    && let Some(recipe) = Recipe::read(kind, &options, self.generator, findings)
                 {
+                    // The bosh CLI leaves out a link's name and goes on.
+                    let lacks_link = definition.check_links().err();
+                    findings.extend(lacks_link.map(|error| self.unless_deploying(error, credentials)));
                     recipes.push((&definition.name, recipe));
                 }
             }
@@ -229,62 +237,104 @@ impl Variables {
                 break;
             }
             let make = |(name, recipe): &(&Name, Recipe)| {
-                let value = generate::generate(recipe, &self.values).map_err(|error| about(name, error));
+                let value = generate::generate(recipe, |ca| self.authority(ca, store));
                 progress.step();
-                findings.ok(value).map(|value| (name.value.clone(), value))
+                let value = findings.ok(value.map_err(|error| while_making(name, error)))?;
+                Some((name.value.clone(), value))
             };
             // One at a time, since a key can take ten times as long as the next.
             for (name, value) in recipes.par_iter().with_max_len(1).filter_map(make).collect::<Vec<_>>() {
-                self.values.set(&name, value.clone(), &Origin::default());
-                added.push((name, value));
+                self.values.set(&name, value, &Origin::default());
+                added.push(name);
             }
         }
         progress.end();
         added
     }
 
-    fn stand_in(&mut self, findings: &Findings) {
-        for definition @ Definition { name, kind, .. } in self.pending(findings).iter().flatten() {
-            let Some(kind) = kind else { continue };
-            let problems = Findings::default();
-            let (options, complete) = self.options(definition);
-            let recipe = Recipe::read(kind, &options, &problems);
-            if let Some(Recipe::Certificate(generate::Certificate { ca: Some(ca), .. })) = &recipe
-                && self.values.get(ca).is_none()
-            {
-                findings.advise(generate::missing_ca(ca, &self.values));
-            }
-            // A director's CredHub has more types and options, so these are only warnings.
-            for mut problem in problems.take().into_iter().filter(|_| complete).chain(problems.take_advice())
-            {
-                problem.severity = Severity::Warning;
-                findings.advise(problem);
-            }
-            let made: Result<Node> = recipe.map_or_else(
-                || Ok(stand_in::for_type(name, kind)),
-                |recipe| stand_in::for_recipe(name, &recipe, &self.values),
-            );
-            if let Some(value) = findings.ok(made.map_err(|error| about(name, error))) {
-                self.values.set(name, value, &Origin::default());
+    fn unless_deploying(&self, error: Diagnostic, credentials: Credentials) -> Diagnostic {
+        match credentials == Credentials::Deploy && self.generator == Generator::CredHub {
+            true => error,
+            false => {
+                error.into_warning().help("the bosh CLI ignores `consumes`: add the name to its options")
             }
         }
     }
 
-    fn inspect(&self, store: Option<&Utf8Path>, findings: &Findings) {
-        for definition in self.definitions.iter().filter(|definition| self.origin(&definition.name).is_some())
-        {
-            if let Some(kind) = definition.kind.as_ref().filter(|kind| kind.value == "certificate")
-                && let (options, true) = self.options(definition)
-                && let Some(Recipe::Certificate(options)) = Recipe::read(kind, &options, &Findings::default())
-            {
-                let stored = self.origin(&definition.name).map(Origin::file) == store.map(Utf8Path::as_str);
-                inspect::check(&definition.name, &options, stored, &self.values, findings);
+    fn authority(&self, name: &Name, store: &Store) -> Result<Authority> {
+        let mut authority = Authority::load(name, self.value(name).ok_or_else(|| self.missing_ca(name))?)?;
+        if let Some(rotation) = store.rotation(name) {
+            authority.trusted += rotation.other_certificate();
+        }
+        Ok(authority)
+    }
+
+    fn missing_ca(&self, name: &Name) -> Diagnostic {
+        let message = format!("the CA `{name}` is neither defined nor supplied");
+        let error = Diagnostic::new(Rule::UnknownCa, message).at(&name.origin);
+        if self.external.contains_key(name.as_str()) {
+            return error.help(format!(
+                "it is external, and signing needs its key: supply its `certificate` and `private_key` as `{name}` in a vars file"
+            ));
+        }
+        let certificates =
+            self.values.0.iter().filter(|(_, variable)| variable.value.get("certificate").is_some());
+        error.suggest(name, certificates.map(|(name, _)| name))
+    }
+
+    fn add_stand_ins(&mut self, documents: &[&Node], findings: &Findings) {
+        let mentions = std::cell::LazyCell::new(|| external::mentions(documents));
+        for wave in self.pending(findings) {
+            let (mut recipes, mut made) = (Vec::new(), Vec::new());
+            for definition @ Definition { name, .. } in &wave {
+                match self.stand_in_recipe(definition, findings) {
+                    Some(recipe) => recipes.push((name, recipe)),
+                    None => {
+                        let (shape, _) =
+                            Shape::infer(name, mentions.get(name.as_str()).map_or(&[], Vec::as_slice));
+                        made.push((name, stand_in::for_shape(name, &shape)));
+                    }
+                }
+            }
+            made.extend(
+                recipes.iter().map(|(name, _)| *name).zip(stand_in::for_recipes(&recipes, &self.values)),
+            );
+            for (name, value) in made {
+                if let Some(value) = findings.ok(value.map_err(|error| while_making(name, error))) {
+                    self.values.set(name, value, &Origin::default());
+                }
             }
         }
+    }
+
+    fn stand_in_recipe(&self, definition: &Definition, findings: &Findings) -> Option<Recipe> {
+        let kind = definition.kind.as_ref()?;
+        let (options, complete) = self.options(definition);
+        let read = Staged::run(|findings| Recipe::read(kind, &options, self.generator, findings));
+        if let Some(Recipe::Certificate(options)) = &read.value
+            && let Some(ca) = self.ca_of(definition).filter(|_| options.ca.is_some())
+            && self.value(&ca).is_none()
+        {
+            findings.advise(self.missing_ca(&ca));
+        }
+        // The value may exist where the deploy looks, and then nothing reads its options. So these only warn.
+        let problems = if complete { read.diagnostics } else { Vec::new() };
+        for problem in problems.into_iter().chain(read.advice) {
+            findings.advise(problem.into_warning());
+        }
+        read.value
     }
 }
 
-fn about(name: &Name, error: Diagnostic) -> Diagnostic {
+/// How a run generates credentials, and where it reports.
+#[derive(Clone, Copy)]
+struct Generation<'a> {
+    credentials: Credentials,
+    progress: &'a dyn Progress,
+    findings: &'a Findings,
+}
+
+fn while_making(name: &Name, error: Diagnostic) -> Diagnostic {
     let origin = error.origin.or(&name.origin).clone();
     error.at(&origin).note(format!("while making the variable `{name}`"))
 }

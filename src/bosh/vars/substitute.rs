@@ -1,13 +1,13 @@
 //! Replaces placeholders with values.
+//!
+//! A [`Substituter`] walks one document, keeps it within the size limits, and records each [`Use`].
 
 use foldhash::{HashMap, HashSet};
 
 use super::placeholder::{self, Placeholder};
 use super::supplied::AS_TEXT;
-use super::usage::SUGGESTIONS;
-use super::values::{Lookup, Values};
-use crate::diagnostic::Rule;
-use crate::diagnostic::{Diagnostic, Findings};
+use super::values::{Lookup, SUGGESTIONS, Values};
+use crate::diagnostic::{Diagnostic, Findings, Rule};
 use crate::source::{Origin, Role};
 use crate::yaml::{Map, Node, Size, Value};
 
@@ -62,13 +62,15 @@ impl<'a> Substituter<'a> {
             return;
         }
         if let Some(items) = node.as_list_mut() {
-            items.iter_mut().for_each(|item| self.node(item));
+            for item in items {
+                self.node(item);
+            }
         } else if let Some(map) = node.as_map_mut() {
             for (key, value) in map.iter_mut() {
                 self.grow(Size::own(key), &key.origin);
                 self.node(value);
             }
-            if map.keys().any(|key| key.as_str().is_some_and(|key| placeholder::find(key).next().is_some())) {
+            if map.keys().any(|key| key.as_str().is_some_and(placeholder::is_in)) {
                 self.keys(map);
             }
         } else if let Some(value) = node.as_str().and_then(|text| self.string(text, &node.origin)) {

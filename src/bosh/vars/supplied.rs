@@ -2,8 +2,9 @@
 
 use camino::Utf8PathBuf;
 
-use crate::diagnostic::Rule;
-use crate::diagnostic::{Diagnostic, Findings, Result};
+use super::external::ExternalVar;
+use super::store;
+use crate::diagnostic::{Diagnostic, Findings, Result, Rule};
 use crate::source::{Files, Name, Role, Source};
 use crate::yaml::{self, Node, Value};
 
@@ -26,6 +27,8 @@ pub struct VarSources {
     pub vars: Vec<(String, String)>,
     /// `--var-string`: names whose values are text.
     pub strings: Vec<(String, String)>,
+    /// `external-vars` of the settings: what only CredHub has. Anything above supplies such a variable.
+    pub external: Vec<ExternalVar>,
 }
 
 /// A variable's value under `vars` in the settings, with its place there.
@@ -57,7 +60,7 @@ impl VarSources {
         }
         for path in &self.vars_files {
             let document = yaml::load_with_advice(files, path, Role::VarsFile, findings);
-            let entries = document.and_then(|document| findings.ok(entries(&document)));
+            let entries = document.and_then(|document| findings.ok(store::variables(&document)));
             supplied.extend(entries.into_iter().flatten());
         }
         supplied
@@ -82,14 +85,6 @@ impl VarSources {
         }
         supplied
     }
-}
-
-/// The entries of a vars file or a store.
-pub(super) fn entries(document: &Node) -> Result<Vec<(Name, Node)>> {
-    if !document.is_null() && document.as_map().is_none() {
-        return Err(document.mismatch("a file of variables", "a map of names to values").unread());
-    }
-    Ok(document.entries().map(|(key, value)| (key.to_name(), value.clone())).collect())
 }
 
 /// The value that `-v name=text` gives.

@@ -3,14 +3,12 @@
 use foldhash::HashSet;
 use indexmap::{IndexMap, IndexSet};
 
-use super::values::Variable;
-use super::{Variables, placeholder};
-use crate::diagnostic::Rule;
-use crate::diagnostic::{Diagnostic, nearest};
+use super::generate::Generator;
+use super::placeholder;
+use super::values::{SUGGESTIONS, Variable};
+use super::variables::Variables;
+use crate::diagnostic::{Diagnostic, Rule, Subject, nearest};
 use crate::source::Origin;
-
-/// Suggestions cost a pass over all names each, so a flood of mistakes gets only this many.
-pub(super) const SUGGESTIONS: usize = 50;
 
 impl Variables {
     /// An error for each placeholder name without a value.
@@ -21,6 +19,10 @@ impl Variables {
         }
         missing.sort_keys();
         let unused: Vec<&str> = self.unused().map(|(name, _)| name.as_str()).collect();
+        let or_external = match self.generator {
+            Generator::CredHub => "; if CredHub has it, list it under `external-vars` in jobsmith.yml",
+            Generator::BoshCli => "",
+        };
         let error = |(count, (name, places)): (usize, (&str, Vec<&Origin>))| {
             let root = placeholder::root(name);
             let known = self
@@ -29,8 +31,9 @@ impl Variables {
                 .keys()
                 .map(String::as_str)
                 .chain(self.definitions.iter().map(|definition| definition.name.as_str()));
-            let mut error =
-                Diagnostic::new(Rule::UndefinedVariable, format!("(({name})) has no value")).at(places[0]);
+            let mut error = Diagnostic::new(Rule::UndefinedVariable, format!("(({name})) has no value"))
+                .at(places[0])
+                .about(Subject::Variable(name.to_owned()));
             if let [_, second, rest @ ..] = places.as_slice() {
                 let more = if rest.is_empty() {
                     String::new()
@@ -44,9 +47,10 @@ impl Variables {
             };
             error.help(match (count < SUGGESTIONS).then(near).flatten() {
                 _ if root.is_empty() => "a name cannot start with a dot".to_owned(),
+                _ if self.external.contains_key(root) => format!("it is external, and hosts need its real value: supply it with -v {root}=VALUE or in a vars file"),
                 _ if self.definition(root).is_some() => "it is defined: to generate it, pass --vars-store FILE and supply the variables in its options".to_owned(),
                 Some(near) => format!("did you mean `{near}`?"),
-                None => format!("supply it with -v {root}=VALUE or in a vars file, or define it under `variables:`"),
+                None => format!("supply it with -v {root}=VALUE or in a vars file, or define it under `variables:`{or_external}"),
             })
         };
         missing.into_iter().enumerate().map(error).collect()

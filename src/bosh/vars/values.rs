@@ -4,11 +4,12 @@ use indexmap::IndexMap;
 
 use super::placeholder;
 use crate::bosh::ops::{self, Pointer};
-use crate::diagnostic::Rule;
-use crate::diagnostic::{Diagnostic, Result};
-use crate::source::limits;
-use crate::source::{Name, Origin};
+use crate::diagnostic::{Diagnostic, Result, Rule};
+use crate::source::{Name, Origin, limits};
 use crate::yaml::{Map, Node};
+
+/// Suggestions cost a pass over all names each, so a flood of mistakes gets only this many.
+pub(super) const SUGGESTIONS: usize = 50;
 
 #[derive(Clone, Default)]
 pub(super) struct Values(pub IndexMap<String, Variable, foldhash::fast::RandomState>);

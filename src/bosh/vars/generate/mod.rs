@@ -1,52 +1,37 @@
-//! Makes passwords, certificates, rsa and ssh keys with the fields and formats of the bosh CLI.
+//! Makes credentials, with the fields and formats of the bosh CLI.
+//!
+//! A [`Recipe`] is a definition's type and options, checked. A certificate's options become a [`Profile`], which
+//! an [`Authority`] signs.
 
-mod certificate;
-mod key;
-#[allow(unsafe_code)]
-mod prime;
+mod authority;
+mod copy;
+mod password;
+mod profile;
 mod recipe;
 
-pub(super) use certificate::{describe, fields as certificate_fields, missing_ca};
-pub(super) use key::{Key, pem, public_fields};
-pub(super) use recipe::{Certificate, Recipe};
+pub(crate) use authority::Authority;
+pub(super) use password::{Characters, PasswordOptions, user};
+pub(crate) use profile::Profile;
+pub(super) use profile::certificate_value;
+pub(super) use recipe::{CertificateOptions, Generator, Recipe};
 
-use super::values::Values;
-use crate::diagnostic::Rule;
-use crate::diagnostic::{Diagnostic, Result};
+use super::key::{RsaKey, crypto_failure};
+use crate::diagnostic::Result;
+use crate::source::Name;
 use crate::yaml::Node;
 
-/// A new value. A certificate's CA is among `values`.
-pub(super) fn generate(recipe: &Recipe, values: &Values) -> Result<Node> {
+/// A new value. `authority` loads the CA that a certificate names.
+pub(super) fn generate(recipe: &Recipe, authority: impl Fn(&Name) -> Result<Authority>) -> Result<Node> {
+    let mut random = |bytes: &mut [u8]| aws_lc_rs::rand::fill(bytes).map_err(crypto_failure);
     match recipe {
-        Recipe::Password { length } => {
-            let mut failed = false;
-            let password = password(*length, |bytes| failed |= aws_lc_rs::rand::fill(bytes).is_err());
-            if failed { Err(crypto_failure(())) } else { Ok(password.into()) }
+        Recipe::Password(options) => Ok(options.draw(&mut random)?.into()),
+        Recipe::User { username, password } => {
+            user(username.as_deref(), &password.draw(&mut random)?, &mut random)
         }
-        Recipe::Rsa { bits } => Ok(public_fields(&Key::generate(*bits)?, false)),
-        Recipe::Ssh { bits } => Ok(public_fields(&Key::generate(*bits)?, true)),
-        Recipe::Certificate(options) => certificate::generate(options, values),
+        Recipe::Rsa { bits } => Ok(RsaKey::generate(*bits)?.rsa_value()),
+        Recipe::Ssh { bits, comment } => Ok(RsaKey::generate(*bits)?.ssh_value(comment.as_deref())),
+        Recipe::Certificate(options) => {
+            options.profile()?.issue(options.ca.as_ref().map(authority).transpose()?.as_ref())
+        }
     }
-}
-
-/// Lower-case letters and digits, each equally likely.
-pub(super) fn password(length: usize, mut fill: impl FnMut(&mut [u8])) -> String {
-    const ALPHABET: &[u8; 36] = b"abcdefghijklmnopqrstuvwxyz0123456789";
-    let mut password = String::new();
-    while password.len() < length {
-        let mut bytes = [0; 32];
-        fill(&mut bytes);
-        password.extend(
-            bytes
-                .iter()
-                .filter_map(|byte| ALPHABET.get(usize::from(byte & 63)))
-                .map(|&letter| char::from(letter)),
-        );
-    }
-    password.truncate(length);
-    password
-}
-
-fn crypto_failure(error: impl std::fmt::Debug) -> Diagnostic {
-    Diagnostic::new(Rule::Variable, format!("the cryptography library failed: {error:?}"))
 }
