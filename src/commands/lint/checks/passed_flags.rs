@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
+use super::rendered::Text;
 use super::shell;
 use crate::bosh::release::{Engine, Template};
-use crate::diagnostic::Rule;
-use crate::diagnostic::{Diagnostic, Findings};
+use crate::diagnostic::{Diagnostic, Findings, Rule};
 use crate::workspace::render::RenderedJob;
 use crate::yaml::Node;
 
@@ -18,21 +18,16 @@ struct Flag<'a> {
     argument: String,
 }
 
-pub(crate) fn check(jobs: &[RenderedJob], findings: &Findings) {
-    for job in jobs {
-        let flags: Vec<Flag> = job
-            .task
-            .job
-            .properties
-            .get("k8s-args")
-            .into_iter()
-            .flat_map(Node::entries)
-            .map(Flag::new)
-            .collect();
-        for file in job.files(0).filter(|_| !flags.is_empty()) {
-            let (Some(template), Ok(text)) = (file.template, str::from_utf8(file.bytes)) else { continue };
-            if template.engine == Engine::Erb && template.source.text.contains("k8s-args") {
-                flags.iter().for_each(|flag| flag.check(&flags, text, template, &job.name(), findings));
+pub(super) fn check(job: &RenderedJob, findings: &Findings) {
+    let Some(given) = job.task.job.properties.get("k8s-args") else { return };
+    if job.results.is_empty() {
+        return;
+    }
+    let flags: Vec<Flag> = given.entries().map(Flag::new).collect();
+    for file in job.files(0).filter_map(|file| Text::of(job.task.job, &file)) {
+        if file.template.engine == Engine::Erb && file.template.source.text.contains("k8s-args") {
+            for flag in &flags {
+                flag.check(&flags, file.text, file.template, &job.name(), findings);
             }
         }
     }

@@ -1,34 +1,64 @@
 //! Variables that nothing uses, and secrets that should be variables.
 
+use std::collections::BTreeSet;
+
 use indexmap::IndexMap;
 
-use crate::diagnostic::Rule;
+use super::spelling::misspelling_of;
+use crate::bosh::vars::placeholder;
 use crate::diagnostic::secrets::is_inline_secret;
-use crate::diagnostic::{Diagnostic, Findings, count};
-use crate::source::Origin;
+use crate::diagnostic::{Diagnostic, Findings, Rule, count};
+use crate::source::{Origin, Role};
 use crate::workspace::deployment::Deployment;
 use crate::yaml::Node;
 
-/// By its text, the first key of each secret and the places where it is written.
-type Inline<'a> = IndexMap<&'a str, (&'a str, Vec<&'a Origin>)>;
+/// Each search for a misspelling is a pass over all used names, so a huge vars file gets only this many.
+const MOST_SEARCHES: usize = 2_000;
 
-pub(crate) fn check(deployment: &Deployment, findings: &Findings) {
-    let (variables, written) = (&deployment.documents.variables, &deployment.documents.written);
-    // A store rightly keeps the credentials of ops files that are left out today.
-    let store = deployment.inputs.variables.store.as_ref();
-    let supplied = variables
+/// One secret that is written in the manifest or an ops file.
+struct InlineSecret<'a> {
+    /// The key that it is first found under.
+    key: &'a str,
+    places: Vec<&'a Origin>,
+}
+
+pub(super) fn check(deployment: &Deployment, findings: &Findings) {
+    check_unused(deployment, findings);
+    check_inline_secrets(deployment, findings);
+}
+
+fn check_unused(deployment: &Deployment, findings: &Findings) {
+    let variables = &deployment.documents.variables;
+    findings.extend(variables.unused_definitions());
+    let (in_files, others): (Vec<_>, Vec<_>) = variables
         .unused_values()
         .into_iter()
-        .filter(|unused| store.is_none_or(|store| store != unused.origin.file()));
-    supplied.chain(variables.unused_definitions()).for_each(|unused| findings.push(unused));
+        .partition(|unused| unused.origin.role() == Some(Role::VarsFile));
+    findings.extend(others);
 
-    let mut inline = Inline::new();
-    [&written.manifest]
-        .into_iter()
-        .chain(&written.cloud)
-        .chain(&written.runtime)
-        .for_each(|document| collect(document, "", &mut inline));
-    for (key, mut places) in inline.into_values() {
+    // A store keeps the credentials of ops files that are left out today, and a vars file often serves several
+    // deployments. So an entry is reported only if it looks meant for a variable that the file does not set.
+    let store = deployment.inputs.variables.store.as_ref();
+    let used: BTreeSet<&str> = variables.uses.iter().map(|used| placeholder::root(&used.name)).collect();
+    for unused in in_files.into_iter().take(MOST_SEARCHES) {
+        let (file, name) = (unused.origin.file(), unused.origin.text().trim_matches(['"', '\'']));
+        if store.is_none_or(|store| store != file)
+            && let Some(meant) = misspelling_of(name, &used)
+            && variables.origin(meant).is_none_or(|origin| origin.file() != file)
+        {
+            let help = format!("did you mean `{meant}`?");
+            findings.push(unused.help(help));
+        }
+    }
+}
+
+fn check_inline_secrets(deployment: &Deployment, findings: &Findings) {
+    let written = &deployment.documents.written;
+    let mut by_text = IndexMap::new();
+    for document in [&written.manifest].into_iter().chain(&written.cloud).chain(&written.runtime) {
+        collect(document, "", &mut by_text);
+    }
+    for InlineSecret { key, mut places } in by_text.into_values() {
         places.sort_by_key(|place| (place.file(), place.bytes().start));
         places.dedup();
         let mut warning =
@@ -43,10 +73,14 @@ pub(crate) fn check(deployment: &Deployment, findings: &Findings) {
     }
 }
 
-fn collect<'a>(node: &'a Node, key: &'a str, inline: &mut Inline<'a>) {
-    node.items().iter().for_each(|item| collect(item, key, inline));
-    node.entries().for_each(|(key, value)| collect(value, key.as_str().unwrap_or(""), inline));
+fn collect<'a>(node: &'a Node, key: &'a str, by_text: &mut IndexMap<&'a str, InlineSecret<'a>>) {
+    for item in node.items() {
+        collect(item, key, by_text);
+    }
+    for (key, value) in node.entries() {
+        collect(value, key.as_str().unwrap_or(""), by_text);
+    }
     if let Some(text) = node.as_str().filter(|text| is_inline_secret(key, text)) {
-        inline.entry(text).or_insert((key, Vec::new())).1.push(&node.origin);
+        by_text.entry(text).or_insert(InlineSecret { key, places: Vec::new() }).places.push(&node.origin);
     }
 }
