@@ -91,7 +91,7 @@ fn mistakes_in_the_manifest_are_found() {
         "unknown-reference ops.yml:3",
         &["`default`"],
     );
-    assert_finds(&replace("/releases/-", "{name: shop}"), "duplicate-name ops.yml:3", &["`shop`"]);
+    assert_finds(&replace("/releases/-", "{name: shop, version: '1'}"), "duplicate-name ops.yml:3", &["`shop`"]);
     assert_finds(
         &replace("/instance_groups/0/jobs/0/consumes?/bd", "nil"),
         "unknown-link ops.yml:2",
@@ -198,11 +198,11 @@ fn without_releases_or_a_cloud_config_it_checks_the_rest_and_says_so() {
 
 #[test]
 fn a_flood_of_findings_is_cut_short_and_says_so() {
-    let names: String = (0..12_000).map(|number| format!("      extra{number}: 1\n")).collect();
+    let keys: String = (0..12_000).map(|number| format!("    extra{number}: 1\n")).collect();
     let shop = shop();
-    shop.write("shop.yml", MANIFEST.replace("      title:", &format!("{names}      title:")));
+    shop.write("shop.yml", MANIFEST.replacen("    release: shop\n", &format!("    release: shop\n{keys}"), 1));
     let printed = shop.run(&["lint", "--baseline=known.yml", "--update-baseline"]).exited(1).stdout;
-    assert_eq!(printed.matches("error[undeclared-property]").count(), 10_000);
+    assert_eq!(printed.matches("error[unknown-key]").count(), 10_000);
     assert_eq!(printed.matches("error[limit]").count(), 1);
     assert!(!shop.path("known.yml").exists());
 }
