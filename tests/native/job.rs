@@ -1,6 +1,4 @@
-//! A release of one job, `app`, with the bundled macros, and a deployment of it.
-
-use std::fs;
+//! A release of one job, `app`, and a deployment of it.
 
 use serde_json::{Value, json};
 
@@ -27,12 +25,6 @@ impl Job {
     /// `spec` is the rest of the job's spec. Each template is its destination and its text.
     pub fn new(spec: &str, templates: &[(&str, &str)]) -> Self {
         let scratch = Scratch::with(&[("cloud.yml", CLOUD)]);
-        for entry in fs::read_dir(format!("{RELEASE}/templates")).unwrap().map(Result::unwrap) {
-            scratch.write(
-                &format!("templates/{}", entry.file_name().display()),
-                fs::read(entry.path()).unwrap(),
-            );
-        }
         let mut listed = String::new();
         for (destination, text) in templates {
             let name = format!("{}.j2", destination.rsplit('/').next().unwrap());

@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 use crate::job::{Job, records};
 use crate::support::{Run, assert_mentions};
 
-const PIECES: [&str; 52] = [
+pub const PIECES: [&str; 52] = [
     " ",
     "  ",
     "'",
@@ -232,9 +232,16 @@ fn a_value_that_its_place_cannot_hold_is_refused_and_a_plain_one_is_written() {
         ("bin/run", "echo `echo {{ p('value') }}`", "`", "where nothing can be quoted"),
         ("bin/run", "echo \"${A:-{{ p('value') }}}\"", "}", "where nothing can be quoted"),
         ("bin/run", "cat <<END\n{{ p('value') }}\nEND", "a\nEND\nb", "would end the here-document"),
-        ("a.yml", "url: https://{{ p('value') }}/", "a #b", "part of an unquoted YAML value"),
-        ("a.yml", "url: {{ p('value') }}:80", "[::1]", "part of an unquoted YAML value"),
-        ("a.yml", "a: '{{ p('value') }}'", "a\nb", "in single quotes"),
+        ("bin/run", "cat <<END\nE{{ p('value') }}\nEND", "ND\nb", "would end the here-document"),
+        ("bin/run", "cat <<-END\n{{ p('value') }}\nEND", "a\n\tb", "drops tabs"),
+        ("bin/run", "a[{{ p('value') }}]=1", "$(b)", "in a subscript"),
+        ("bin/run", "[[ {{ p('value') }} -eq 1 ]]", "a[$(b)]", "a comparison of numbers"),
+        ("bin/run", "echo ${a/{{ p('value') }}/b}", "a/b", "how a shell reads"),
+        ("a.yml", "# {{ p('value') }}\na: 1", "a\nb", "in a comment"),
+        ("a.toml", "a = 1 # {{ p('value') }}", "a\nb", "in a comment"),
+        ("a.ini", "[a \"{{ p('value') }}\"]", "a\nb", "control character"),
+        ("a.service", "User={{ p('value') }}", " a", "in this setting of a unit"),
+        ("a.service", "Description=a \\\n{{ p('value') }}", "#b", "start of a line"),
         ("a.ini", "{{ p('value') }} = 1", "a=b", "where nothing can be quoted"),
         ("a.service", "User={{ p('value') }}", "a\nb", "in this setting of a unit"),
     ] {

@@ -22,10 +22,11 @@ fn a_link_has_properties_instances_and_an_address() {
     let spec = "provides: [{name: peers, type: app, properties: [port]}]\nconsumes: [{name: peers, type: app}]\n\
                 properties: {port: {default: 80}}";
     let template = "{% set peers = link('peers') %}{{ peers.p('port') }} {{ peers.p('other', 1) }} \
-                    {{ peers.instances | map(attribute='index') | sort | join('+') }} {{ peers.address() }}";
+                    {{ peers.instances | map(attribute='index') | sort | join('+') }} {{ peers.address() }} \
+                    {{ peers.instances[1].p(['other', 'port']) }} {{ (peers.instances | sort(attribute='id'))[0].p('a', 2) }}";
     let job = Job { instances: 2, ..Job::new(spec, &[("a.txt", template)]) };
     job.render("{}").succeeded();
-    assert_eq!(job.file("a.txt"), "80 1 0+1 q-s0.web.default.test.bosh");
+    assert_eq!(job.file("a.txt"), "80 1 0+1 q-s0.web.default.test.bosh 80 2");
 }
 
 #[test]
@@ -46,9 +47,79 @@ fn filters_do_what_the_manual_says() {
         ("[{'name': 'v', 'value': 1}, {'name': '--v', 'value': 2}] | flag('v')", "2"),
         ("'text' | alternative_names is none", "true"),
         ("'a,b'.split(',') | last", "b"),
+        ("'aG\nk' | from_base64", "hi"),
+        ("'/w==' | from_base64 | base64", "/w=="),
+        ("'abc' | md5", "900150983cd24fb0d6963f7d28e17f72"),
+        ("'abc' | sha1", "a9993e364706816aba3e25717850c26c9cd0d89d"),
+        ("'abc' | sha256", "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad"),
+        ("('abc' | sha512)[:16]", "ddaf35a193617aba"),
+        (r"'a\nb1' is matching('^b\\d$')", "true"),
+        ("['a', 'b1'] | select('matching', '[0-9]') | join", "b1"),
+        (r"'db:5432' | regex_search(':(\\d+)')", "5432"),
+        ("'db' | regex_search('[0-9]') is none", "true"),
+        ("'a=1 b=2' | regex_findall('(.)=(.)') | to_json", r#"[["a","1"],["b","2"]]"#),
+        (r"'a.b.c' | regex_replace('(\\w)\\.', '\\1$1-')", "a$1-b$1-c"),
+        ("'aaa' | regex_replace('a', 'b', count=1)", "baa"),
+        ("'a.b' | regex_escape", r"a\.b"),
+        ("{'t': {'u': [{'v': 1}]}, 'a': 'b', 'n': none} | to_toml", "a = \"b\"\n\n[t]\n\n[[t.u]]\nv = 1"),
+        ("'10.0.0.0/24' | first_address", "10.0.0.1"),
+        ("p(['absent', 'value'])", "1.10"),
+        ("p(['absent', 'other'], 'fallback')", "fallback"),
     ] {
         assert_eq!(text(&format!("{{{{ {expression} }}}}"), "{value: 1.10}"), expected, "{expression}");
     }
+}
+
+#[test]
+fn a_boolean_has_one_spelling() {
+    for expression in [
+        "p('value')",
+        "'' ~ p('value')",
+        "'' ~ false",
+        "p('value') | string",
+        "[p('value')] | join(',')",
+        "','.join([p('value')])",
+        "[{'a': false}] | join(',', attribute='a')",
+        "[false] | map('string') | first",
+        "'%s' | format(p('value'))",
+        "'x' | replace('x', p('value'))",
+        "p('value') | trim",
+        "p('value') | safe",
+        "([false] | string)[1:-1]",
+    ] {
+        assert_eq!(text(&format!("{{{{ {expression} }}}}"), "{value: false}"), "false", "{expression}");
+    }
+    let job = Job::new(
+        "process: {executable: a, env: {defaults: {A: '{{ \"is-\" ~ true }}'}}}",
+        &[("a.txt", "{{ process.env.A }}")],
+    );
+    job.render("{}").succeeded();
+    assert_eq!(job.file("a.txt"), "is-true");
+}
+
+#[test]
+fn operators_keep_their_precedence_around_calls_and_tildes() {
+    for (expression, expected) in [
+        ("1 ~ 2 * 3 ~ (4 ~ 5) ~ -6", "1645-6"),
+        ("('a' ~ 'b').upper() ~ p('value') | string", "AB1"),
+        ("'a' ~ 'b' == 'ab' and not p('value') is none", "true"),
+        ("('a' if false else 'b').upper().lower()[0] ~ range(2) | length", "b2"),
+        ("(1, 2).count(1) - -p('value')", "2"),
+        (&vec!["'a'"; 200].join(" ~ "), &"a".repeat(200)),
+    ] {
+        assert_eq!(text(&format!("{{{{ {expression} }}}}"), "{value: 1}"), expected, "{expression}");
+    }
+}
+
+#[test]
+fn the_macros_for_a_process_are_built_in_and_a_release_may_have_its_own() {
+    let job = Job::with_process("");
+    assert!(!job.scratch.path("templates/process.j2").exists());
+    job.render("{}").succeeded();
+    assert_mentions(&job.file("bin/app_ctl"), &["packages/app/bin/app"]);
+    job.scratch.write("templates/process.j2", "{% macro launcher() %}mine{% endmacro %}");
+    job.render("{}").succeeded();
+    assert_eq!(job.file("bin/app_ctl"), "mine\n");
 }
 
 #[test]
@@ -78,6 +149,7 @@ fn a_file_differs_between_instances_however_it_came_to_read_one() {
 fn files_saved_on_windows_render_the_same() {
     let mut job = Job::with_process("  flags: {from: k8s-args, defaults: {greeting: grüß 日本}}\n");
     job.scratch.write("jobs/app/monit", "{% from 'process.j2' import monit %}\n{{ monit() }}\n");
+    job.scratch.write("templates/process.j2", include_str!("../../src/engines/jinja/process.j2"));
     job.instances = 2;
     assert_eq!(job.arguments("{}"), ["--greeting=grüß 日本"]);
     let before = job.scratch.tree("rendered");
@@ -110,11 +182,15 @@ fn an_error_has_its_line_and_column_as_written() {
         ("\n{% import 'nope.j2' as nope %}", "a.txt.j2:2", "nope.j2"),
         ("\n{{ fail('say ' ~ 'why') }}", "a.txt.j2:2", "say why"),
         ("\n{{ [1] }}", "a.txt.j2:2", "a list cannot be printed as text"),
+        ("\n{{ p(['a', 'b']) }}", "a.txt.j2:2", "`a` or `b`"),
+        ("\n{{ 'a' ~ spec.nope }}", "a.txt.j2:2", "`spec.nope` is undefined"),
+        ("\n{{ 'a' | regex_search('(') }}", "a.txt.j2:2", "not a regular expression"),
+        ("\n{{ '*' | from_base64 }}", "a.txt.j2:2", "not base64"),
         ("\n{{ link('db') }}", "a.txt.j2:2", "there is no link `db`"),
     ] {
         let messages = Job::with_templates(&[("a.txt", template)]).render("{}").refused();
         assert_mentions(&messages, &[place, cause]);
-        assert_omits(&messages, &["_place"]);
+        assert_omits(&messages, &["_place", "_captured", "_concatenate"]);
     }
 }
 

@@ -5,7 +5,7 @@ use minijinja::value::ValueKind;
 use minijinja::{Error, State, Value};
 
 use super::error::invalid;
-use super::value::is_tree;
+use super::value::{check_depth, is_tree};
 use crate::diagnostic::Diagnostic;
 use crate::source::limits;
 
@@ -30,9 +30,7 @@ impl Measure<'_> {
     fn add(&mut self, value: &Value, depth: usize) -> Result<(), Error> {
         self.parts += 1;
         self.bytes += PART_BYTES + value.as_bytes().map_or(0, <[u8]>::len);
-        if depth > limits::DEPTH {
-            return Err(Diagnostic::over_limit("the nesting of a value", limits::DEPTH, "levels").into());
-        }
+        check_depth(depth)?;
         if self.bytes > limits::OUTPUT_BYTES {
             return Err(Diagnostic::over_limit("a value", limits::OUTPUT_BYTES, "bytes").into());
         }

@@ -1,13 +1,14 @@
 //! Works out a job's process on one instance: renders the strings of its spec's `process`, and has
 //! [`read`] combine the result with the operator's properties.
 
-use super::{Scope, Templates};
+use super::context::Scope;
+use super::templates::Templates;
 use crate::bosh::plan::{Instance, PlannedJob};
 use crate::diagnostic::{Diagnostic, Findings, Result};
 use crate::engines::process::{Process, read};
 use crate::yaml::Node;
 
-/// The process that a job runs on an instance; nothing if its spec describes none.
+/// The process that a job runs on an instance. It is `None` if its spec describes none.
 pub(crate) fn resolve(
     job: &PlannedJob,
     instance: &Instance,

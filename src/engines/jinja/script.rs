@@ -1,167 +1,111 @@
-//! A template as the engine is given it: with plain line ends, and with each `{{ … }}` numbered, so
-//! that its value can be quoted for the place where it stands.
+//! The files that a job's templates can run, each as a [`Script`] under the name that the engine uses.
 
-use std::ops::Range;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
+use foldhash::HashMap;
 use minijinja::Error;
-use minijinja::machinery::{self, Span, Token};
-use minijinja::syntax::SyntaxConfig;
 
-use super::format::Format;
-use super::position::{self, Piece, Position};
-use crate::source::{Origin, Source};
+use super::quoting::{Language, Site};
+use super::rewrite::Rewrite;
+use super::syntax::mark_length;
+use crate::bosh::release::{Job, Template};
+use crate::source::{Origin, Role, Source};
 
-/// The filter that each `{{ … }}` is made to end with.
-pub(super) const PLACE: &str = "_place";
+/// Keeps a template that jobsmith starts apart from the same file as an import.
+const TEMPLATE_PREFIX: &str = "template:";
 
-/// The filter that the value of each `set` is made to end with.
-pub(super) const KEEP: &str = "_keep";
+/// The macros that run a job's `process`, which every release can import.
+const PROCESS_MACROS: &str = "process.j2";
 
-pub(super) fn syntax() -> SyntaxConfig {
-    let mut syntax = SyntaxConfig::builder();
-    syntax.keep_trailing_newline(true).trim_blocks(true).lstrip_blocks(true);
-    syntax.build().unwrap_or_default()
-}
+static BUILT_IN: LazyLock<Arc<Script>> = LazyLock::new(|| {
+    let source = Source::new("process.j2 (built in)", Role::Other, include_str!("process.j2"));
+    Arc::new(Script::new(&source, PROCESS_MACROS, PROCESS_MACROS))
+});
 
 pub(super) struct Script {
     pub source: Arc<Source>,
-    /// What the file is written in. A macro writes the language of its caller.
-    pub format: Format,
-    outline: OnceLock<Outline>,
-    positions: [OnceLock<Vec<Position>>; Format::COUNT],
+    pub language: Option<Language>,
+    /// Made when the script is first used.
+    prepared: OnceLock<Prepared>,
 }
 
-#[derive(Default)]
-struct Outline {
-    pieces: Vec<Piece>,
-    /// What replaces which bytes of the source, in order.
-    edits: Vec<(Range<usize>, String)>,
+struct Prepared {
+    rewrite: Rewrite,
+    sites: Vec<Arc<Site>>,
 }
 
 impl Script {
-    pub(crate) fn new(source: &Arc<Source>, name: &str, destination: &str) -> Self {
-        let format = Format::of(name, destination, &source.text[mark_length(&source.text)..]);
-        Self { source: source.clone(), format, outline: OnceLock::new(), positions: Default::default() }
+    fn new(source: &Arc<Source>, name: &str, destination: &str) -> Self {
+        let language = Language::of(name, destination, &source.text[mark_length(&source.text)..]);
+        Self { source: source.clone(), language, prepared: OnceLock::new() }
     }
 
-    pub(crate) fn text(&self) -> String {
-        let (mut text, mut copied) = (String::new(), 0);
-        for (bytes, replacement) in &self.outline().edits {
-            text.extend([&self.source.text[copied..bytes.start], replacement]);
-            copied = bytes.end;
-        }
-        text + &self.source.text[copied..]
+    /// The text that the engine compiles.
+    pub(super) fn text(&self) -> String {
+        self.prepared().rewrite.apply(&self.source.text)
     }
 
-    /// Where the value with this number stands, if the script is writing `format`.
-    pub(crate) fn position(&self, number: usize, format: Format) -> Option<&Position> {
-        self.positions[format as usize]
-            .get_or_init(|| position::all(&self.outline().pieces, format))
-            .get(number)
+    pub(super) fn site(&self, number: usize) -> Option<Arc<Site>> {
+        self.prepared().sites.get(number).cloned()
     }
 
     /// The place in the source of an error in [`Script::text`].
-    pub(crate) fn place(&self, error: &Error) -> Option<Origin> {
-        self.locate(error, |at| {
-            let mut at = at;
-            for (bytes, replacement) in &self.outline().edits {
-                if at < bytes.start + replacement.len() {
-                    return at.min(bytes.start);
-                }
-                at = at + bytes.len() - replacement.len();
+    pub(super) fn place(&self, error: &Error) -> Option<Origin> {
+        let rewrite = &self.prepared().rewrite;
+        match error.range().map(|bytes| rewrite.in_source(bytes.start)..rewrite.in_source(bytes.end)) {
+            Some(bytes) if self.source.text.get(bytes.clone()).is_some_and(|text| !text.is_empty()) => {
+                Some(self.source.at(bytes))
             }
-            at
+            _ => Some(self.source.at_line(error.line()?)),
+        }
+    }
+
+    fn prepared(&self) -> &Prepared {
+        self.prepared.get_or_init(|| {
+            let rewrite = Rewrite::of(&self.source.text);
+            let sites = rewrite.tags.iter().map(|tag| {
+                let origin = self.source.at(tag.bytes.clone());
+                Arc::new(Site { origin, is_indented: tag.is_indented, is_safe: tag.is_safe })
+            });
+            Prepared { sites: sites.collect(), rewrite }
         })
     }
-
-    /// What is wrong with the source as it was written, and where.
-    pub(crate) fn syntax_error(&self) -> Option<(Error, Origin)> {
-        let error = machinery::parse(&self.source.text, "", syntax()).err()?;
-        let origin = self.locate(&error, |at| at)?;
-        Some((error, origin))
-    }
-
-    fn locate(&self, error: &Error, in_source: impl Fn(usize) -> usize) -> Option<Origin> {
-        let bytes = error.range().map(|bytes| in_source(bytes.start)..in_source(bytes.end));
-        let exact =
-            bytes.filter(|bytes| self.source.text.get(bytes.clone()).is_some_and(|text| !text.is_empty()));
-        exact.map(|bytes| self.source.at(bytes)).or_else(|| Some(self.source.at_line(error.line()?)))
-    }
-
-    fn outline(&self) -> &Outline {
-        self.outline.get_or_init(|| Outline::of(&self.source.text))
-    }
 }
 
-/// The length of the byte order mark that a text starts with.
-fn mark_length(text: &str) -> usize {
-    text.len() - text.strip_prefix('\u{feff}').unwrap_or(text).len()
-}
+/// A job's scripts. An import looks in the release's `templates/`, then among the job's own, and
+/// then at what is built in.
+pub(super) struct Scripts(HashMap<String, Arc<Script>>);
 
-impl Outline {
-    fn of(text: &str) -> Self {
-        let (mut outline, mut values, start) = (Self::default(), 0, mark_length(text));
-        let mut tokens = machinery::tokenize(&text[start..], false, syntax()).map_while(Result::ok);
-        while let Some((token, _)) = tokens.next() {
-            if let Token::TemplateData(data) = token {
-                outline.pieces.push(Piece::Text(data.replace("\r\n", "\n")));
-                continue;
-            }
-            let inside = |(token, _): &(Token, Span)| !matches!(token, Token::VariableEnd | Token::BlockEnd);
-            let tag: Vec<_> = tokens.by_ref().take_while(inside).collect();
-            if matches!(token, Token::BlockStart) {
-                outline.pieces.extend(statement(&tag));
-                if let Some((holder, value)) = assignment(&tag) {
-                    outline.wrap(value, start, format!("{KEEP}({holder})"));
-                }
-                continue;
-            }
-            let mut filters = tag.windows(2).filter_map(|pair| match pair {
-                [(Token::Pipe, _), (Token::Ident(name), _)] => Some(*name),
-                _ => None,
-            });
-            outline.pieces.push(Piece::Value { indented: filters.any(|name| name == "indent") });
-            if !matches!(tag[..], [.., (Token::Pipe, _), (Token::Ident("safe"), _)]) {
-                outline.wrap(&tag, start, format!("{PLACE}({values})"));
-            }
-            values += 1;
+impl Scripts {
+    pub(super) fn of(job: &Job) -> Self {
+        let mut scripts = HashMap::default();
+        scripts.insert(PROCESS_MACROS.to_owned(), BUILT_IN.clone());
+        for template in &job.templates {
+            let script = Arc::new(Script::new(&template.source, &template.name, &template.destination));
+            scripts.insert(Self::name_of(template), script.clone());
+            scripts.insert(template.name.clone(), script);
         }
-        let returns = text.match_indices("\r\n").map(|(at, _)| at..at + 1);
-        outline.edits.extend(returns.chain(std::iter::once(0..start)).map(|bytes| (bytes, String::new())));
-        outline.edits.retain(|(bytes, replacement)| !bytes.is_empty() || !replacement.is_empty());
-        outline.edits.sort_by_key(|(bytes, _)| (bytes.start, bytes.end));
-        outline
-    }
-
-    /// Passes an expression through a filter. Its spans count from `start`.
-    fn wrap(&mut self, expression: &[(Token, Span)], start: usize, filter: String) {
-        if let Some(((_, first), (_, last))) = expression.first().zip(expression.last()) {
-            let (open, close) = (start + first.start_offset as usize, start + last.end_offset as usize);
-            self.edits.extend([(open..open, "(".into()), (close..close, format!(")|{filter}"))]);
+        for (name, source) in job.macros.iter() {
+            scripts.insert(name.clone(), Arc::new(Script::new(source, name, name)));
         }
+        Self(scripts)
     }
-}
 
-/// The value of a `set`, after the name of the namespace that it goes into, if any.
-fn assignment<'t, 's>(tag: &'t [(Token<'s>, Span)]) -> Option<(&'s str, &'t [(Token<'s>, Span)])> {
-    let value = &tag[tag.iter().position(|(token, _)| matches!(token, Token::Assign))? + 1..];
-    match tag {
-        [(Token::Ident("set"), _), (Token::Ident(holder), _), (Token::Dot, _), ..] => Some((holder, value)),
-        [(Token::Ident("set"), _), ..] => Some(("", value)),
-        _ => None,
+    /// The name under which a template is started.
+    pub(super) fn name_of(template: &Template) -> String {
+        format!("{TEMPLATE_PREFIX}{}", template.name)
     }
-}
 
-fn statement(tag: &[(Token, Span)]) -> Option<Piece> {
-    let Token::Ident(keyword) = tag.first()?.0 else { return None };
-    match keyword {
-        "if" | "for" => Some(Piece::Branch),
-        "elif" | "else" => Some(Piece::Otherwise),
-        "endif" | "endfor" => Some(Piece::Join),
-        "macro" | "call" => Some(Piece::Capture),
-        "set" if !tag.iter().any(|(token, _)| matches!(token, Token::Assign)) => Some(Piece::Capture),
-        "endmacro" | "endcall" | "endset" => Some(Piece::Resume),
-        _ => None,
+    pub(super) fn is_import(name: &str) -> bool {
+        !name.starts_with(TEMPLATE_PREFIX)
+    }
+
+    pub(super) fn get(&self, name: &str) -> Option<&Script> {
+        self.0.get(name).map(Arc::as_ref)
+    }
+
+    /// The names that a template can import.
+    pub(super) fn importable(&self) -> impl Iterator<Item = &str> {
+        self.0.keys().map(String::as_str).filter(|name| Self::is_import(name))
     }
 }

@@ -1,11 +1,15 @@
 //! Renders a job's Jinja templates, with its process, on every instance.
+//!
+//! A template is run on the first instance. It is run again on the others only if it read something
+//! of the instance's own.
 
 use std::sync::OnceLock;
 
 use rayon::prelude::*;
 
+use super::context::Scope;
 use super::resolve::evaluate;
-use super::{Scope, Templates};
+use super::templates::Templates;
 use crate::bosh::plan::{Instance, Task};
 use crate::bosh::release::{Engine, Template};
 use crate::diagnostic::Rule;
@@ -45,8 +49,8 @@ fn render_task(task: &Task, root: &str, budget: &Budget) -> Output {
     };
 
     let (scope, resolved) = prepare(first, None);
-    let firsts: Vec<First> =
-        files.iter().map(|template| First::render(template, &templates, &scope, budget)).collect();
+    let firsts: Vec<FirstResult> =
+        files.iter().map(|template| FirstResult::render(template, &templates, &scope, budget)).collect();
     let mut output = vec![report(firsts.iter().map(|first| first.file.clone()), resolved.as_ref())];
     let shared = resolved.as_ref().filter(|resolved| !resolved.varies);
     output.par_extend(rest.par_iter().map(|instance| {
@@ -59,6 +63,7 @@ fn render_task(task: &Task, root: &str, budget: &Budget) -> Output {
     output
 }
 
+/// The job's process on one instance, as templates see it.
 #[derive(Clone)]
 struct Resolved {
     process: Node,
@@ -67,7 +72,7 @@ struct Resolved {
 }
 
 /// A template's result on the first instance.
-struct First<'a> {
+struct FirstResult<'a> {
     template: &'a Template,
     file: File,
     varies: bool,
@@ -76,7 +81,7 @@ struct First<'a> {
     refused: OnceLock<Diagnostic>,
 }
 
-impl<'a> First<'a> {
+impl<'a> FirstResult<'a> {
     fn render(template: &'a Template, templates: &Templates, scope: &Scope, budget: &'a Budget) -> Self {
         let text = budget.check().and_then(|()| templates.render(template, scope));
         let file = text.map(|text| keep(text, template, budget));

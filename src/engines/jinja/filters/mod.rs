@@ -1,0 +1,18 @@
+//! The filters, tests and functions that jobsmith adds to Jinja's, or puts in their place.
+
+mod booleans;
+mod data;
+mod encodings;
+mod patterns;
+mod text;
+
+use minijinja::Environment;
+
+pub(super) use text::join;
+
+pub(super) fn register(environment: &mut Environment) {
+    data::register(environment);
+    encodings::register(environment);
+    patterns::register(environment);
+    text::register(environment);
+}
