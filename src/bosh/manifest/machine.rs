@@ -35,7 +35,7 @@ impl Vm {
         if let Some(tmpfs) = &manifest.features.tmpfs_config {
             let flag = || Node::map([("tmpfs", tmpfs.clone())]);
             let bosh = Node::map([("job_dir", flag()), ("agent", Node::map([("settings", flag())]))]);
-            env = crate::bosh::plan::merged(&Node::map([("bosh", bosh)]), &env);
+            env = Node::map([("bosh", bosh)]).merged(&env);
         }
         Self {
             stemcell: manifest.stemcell_of(group).cloned(),

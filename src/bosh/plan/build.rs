@@ -22,6 +22,8 @@ use crate::yaml::Node;
 
 pub(crate) struct Inputs<'a> {
     pub manifest: &'a Manifest,
+    /// The entries of its `variables:`, which a filled manifest no longer has.
+    pub variables: &'a [Node],
     /// Without one, addresses are made up.
     pub cloud: Option<&'a CloudConfig>,
     pub runtime: &'a [RuntimeConfig],
@@ -80,7 +82,7 @@ pub(crate) fn plan(inputs: &Inputs, findings: &Findings) -> Plan {
         findings,
     };
     plan.groups = builder.groups();
-    plan.variable_links = builder.linker.resolve_for_variables(findings);
+    plan.variable_links = builder.linker.resolve_for_variables(inputs.variables, findings);
     plan.wiring = builder.wiring;
     plan
 }

@@ -85,7 +85,7 @@ fn shared_properties(manifest: &Manifest, group: &InstanceGroup) -> Node {
     } else if group.properties.is_null() {
         manifest.properties.clone()
     } else {
-        super::properties::merged(&manifest.properties, &group.properties)
+        manifest.properties.merged(&group.properties)
     }
 }
 

@@ -15,6 +15,7 @@ use super::model::{Link, VariableLinks, Wiring};
 use super::providers::{Provider, Supply};
 use crate::bosh::manifest::Consume;
 use crate::bosh::release::Consumed;
+use crate::bosh::vars::placeholder;
 use crate::diagnostic::{Diagnostic, Findings, Result, Rule, Subject};
 use crate::source::{Name, Origin};
 use crate::yaml::Node;
@@ -169,14 +170,18 @@ impl<'a> Linker<'a> {
 
     /// Finds the DNS name of each link that a certificate takes a name from. Rendering can do without
     /// them, so failures are left to `lint`.
-    pub(super) fn resolve_for_variables(&mut self, findings: &Findings) -> VariableLinks {
+    pub(super) fn resolve_for_variables(
+        &mut self,
+        variables: &'a [Node],
+        findings: &Findings,
+    ) -> VariableLinks {
         let mut names = VariableLinks::default();
-        let variables = self.own.manifest.node.get("variables").map_or(&[][..], Node::items);
+
         for variable in variables {
             let name = variable.get("name").and_then(Node::text).unwrap_or_default();
             for (key, how) in variable.get("consumes").into_iter().flat_map(Node::entries) {
                 let from = how.get("from").unwrap_or(key);
-                let Some(provider) = from.text() else { continue };
+                let Some(provider) = from.text().filter(|text| !placeholder::is_in(text)) else { continue };
                 let kind = how.get("link_type").and_then(Node::text).unwrap_or("address");
                 let subject =
                     format!("the link `{}` (type `{kind}`) of the variable `{name}`", key.key_text());

@@ -83,7 +83,7 @@ impl Deployment {
             let finder = Finder::new(&documents.files, &inputs.releases, &inputs.manifest, findings);
             let releases = Releases::find(&finder, &typed.pins(&documents.filled, inputs), findings);
             load_jobs(&typed.manifest, &releases, needs_ruby, findings);
-            Some((typed.plan(&releases, earlier, findings), typed, releases))
+            Some((typed.plan(&documents, &releases, earlier, findings), typed, releases))
         });
         if let Some((plan, ..)) = &planned.value {
             forget_unneeded_uses(&mut documents.variables, plan);
@@ -118,7 +118,7 @@ impl Deployment {
         let typed = Typed::read(&set, &self.documents.live, &ignored);
         (
             typed
-                .map(|typed| typed.plan(&self.releases, self.earlier.as_ref(), &ignored))
+                .map(|typed| typed.plan(&self.documents, &self.releases, self.earlier.as_ref(), &ignored))
                 .unwrap_or_default(),
             stand_ins,
         )
@@ -127,12 +127,6 @@ impl Deployment {
     /// A value of the filled documents or of the plan, fit to show: each secret in it is `((name))`.
     pub(crate) fn shown(&self, node: &Node) -> Node {
         self.documents.shown(node)
-    }
-
-    /// The error for a release that is needed and was not given.
-    pub(crate) fn absent(name: &Name) -> Diagnostic {
-        let error = Diagnostic::new(Rule::Release, format!("the release `{name}` was not given"));
-        error.at(&name.origin).help(format!("pass --release {name}=PATH, or --releases-dir DIR"))
     }
 
     /// The error for a release that is needed and is missing, with how to get it.
@@ -202,10 +196,26 @@ impl Typed {
         listed.chain(jobs.map(|job| Pin::named(&job.release))).collect()
     }
 
-    fn plan(&self, releases: &Releases, earlier: Option<&DirectorState>, findings: &Findings) -> Plan {
+    fn plan(
+        &self,
+        documents: &Documents,
+        releases: &Releases,
+        earlier: Option<&DirectorState>,
+        findings: &Findings,
+    ) -> Plan {
         let Self { manifest, cloud, runtime, linked, live } = self;
+        let variables = documents.written.manifest.get("variables").map_or(&[][..], Node::items);
         plan::plan(
-            &plan::Inputs { manifest, cloud: cloud.as_ref(), runtime, linked, live, earlier, releases },
+            &plan::Inputs {
+                manifest,
+                variables,
+                cloud: cloud.as_ref(),
+                runtime,
+                linked,
+                live,
+                earlier,
+                releases,
+            },
             findings,
         )
     }

@@ -1,0 +1,174 @@
+//! Condenses a plan into rows of what happens, to whom, and why.
+//!
+//! Instances that share a reason share a row. The summary has the rows that decide an action, and
+//! shortens long ones. Whatever it leaves out or shortens is in [`Rows::in_full`].
+
+use indexmap::{IndexMap, IndexSet};
+
+use super::model::{Action, Changes, DiskAction, Reason, Step};
+use crate::diagnostic::count;
+
+/// More rows of updates than this are counted, and listed in full below.
+const MOST_UPDATE_ROWS: usize = 8;
+/// The reasons shown in one row of updates or of an errand.
+const MOST_REASONS: usize = 2;
+/// A list of instances that is wider is replaced by its length.
+const WIDEST_NAMES: usize = 30;
+
+/// What a row says will happen, in the order that rows are shown.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(super) enum Label {
+    DiskOrphaned,
+    Delete,
+    DiskMigrated,
+    Recreate,
+    MayRecreate,
+    Create,
+    Update,
+    MayUpdate,
+    Errand,
+}
+
+#[derive(Clone)]
+pub(super) struct Row {
+    pub label: Label,
+    /// The instances, or the errand's group.
+    pub who: String,
+    /// Each with its location.
+    pub reasons: Vec<String>,
+}
+
+#[derive(Default)]
+pub(super) struct Rows {
+    pub summary: Vec<Row>,
+    pub in_full: Vec<Row>,
+}
+
+impl Label {
+    fn of(reason: &Reason) -> Self {
+        match (reason.disk, reason.action, reason.certain) {
+            (Some(DiskAction::Orphan), ..) => Self::DiskOrphaned,
+            (Some(DiskAction::Migrate), ..) => Self::DiskMigrated,
+            (_, Action::Delete, _) => Self::Delete,
+            (_, Action::Create, _) => Self::Create,
+            (_, Action::Recreate, true) => Self::Recreate,
+            (_, Action::Recreate, false) => Self::MayRecreate,
+            (_, Action::Update, true) => Self::Update,
+            (_, Action::Update, false) => Self::MayUpdate,
+        }
+    }
+
+    pub(super) fn text(self) -> &'static str {
+        match self {
+            Self::DiskOrphaned => "DISK ORPHANED",
+            Self::Delete => "delete",
+            Self::DiskMigrated => "migrate disk",
+            Self::Recreate => "recreate",
+            Self::MayRecreate => "may recreate",
+            Self::Create => "create",
+            Self::Update => "update",
+            Self::MayUpdate => "may update",
+            Self::Errand => "errand",
+        }
+    }
+
+    fn is_minor(self) -> bool {
+        self >= Self::Update
+    }
+}
+
+impl Rows {
+    pub(super) fn of(changes: &Changes) -> Self {
+        // An update of a VM that is recreated anyway decides nothing.
+        let decides = |step: &Step, reason: &Reason| {
+            reason.action == step.action || reason.disk.is_some() || !step.certain
+        };
+        let mut rows = Self::default();
+        let (mut updates, mut uncounted, mut left_out) = (0, IndexSet::new(), 0);
+        for (row, instances) in shared(&changes.plan, decides) {
+            updates += usize::from(row.label.is_minor());
+            if row.label.is_minor() && updates > MOST_UPDATE_ROWS {
+                uncounted.extend(instances);
+                left_out += row.reasons.len();
+                rows.in_full.push(row);
+            } else {
+                rows.add(row.clone(), brief(&instances));
+            }
+        }
+        if left_out > 0 {
+            let reasons = vec![format!("{}, listed below", count(left_out, "more reason"))];
+            rows.summary.push(Row { label: Label::Update, who: brief(&Vec::from_iter(uncounted)), reasons });
+        }
+        for errand in &changes.errands {
+            let reasons = errand.reasons.iter().map(located).collect();
+            rows.add(Row { label: Label::Errand, who: errand.group.clone(), reasons }, errand.group.clone());
+        }
+        let others = shared(&changes.plan, |step, reason| !decides(step, reason));
+        rows.in_full.extend(others.into_iter().map(|(row, _)| row));
+        rows.in_full.sort_by_key(|row| row.label);
+        rows
+    }
+
+    fn add(&mut self, row: Row, who: String) {
+        let mut short = Row { who, ..row.clone() };
+        if row.label.is_minor() && row.reasons.len() > MOST_REASONS + 1 {
+            short.reasons.truncate(MOST_REASONS);
+            short.reasons.push(format!("{} more below", row.reasons.len() - MOST_REASONS));
+        }
+        if short.who != row.who || short.reasons != row.reasons {
+            self.in_full.push(row);
+        }
+        self.summary.push(short);
+    }
+}
+
+/// A row for each set of instances that share reasons, with those instances.
+fn shared(plan: &[Step], is_wanted: impl Fn(&Step, &Reason) -> bool) -> Vec<(Row, Vec<&String>)> {
+    let mut by_reason = IndexMap::<&Reason, Vec<usize>>::new();
+    for (position, step) in plan.iter().enumerate() {
+        for reason in step.reasons.iter().filter(|reason| is_wanted(step, reason)) {
+            by_reason.entry(reason).or_default().push(position);
+        }
+    }
+    let mut by_steps = IndexMap::<(Label, Vec<usize>), Vec<String>>::new();
+    for (reason, steps) in by_reason {
+        by_steps.entry((Label::of(reason), steps)).or_default().push(located(reason));
+    }
+    by_steps.sort_by_cached_key(|(label, _), _| *label);
+    let row = |((label, steps), reasons): ((Label, Vec<usize>), _)| {
+        let instances: Vec<_> = steps.into_iter().map(|step| &plan[step].instance).collect();
+        (Row { label, who: ranges(instances.iter().copied()).join(", "), reasons }, instances)
+    };
+    by_steps.into_iter().map(row).collect()
+}
+
+fn located(reason: &Reason) -> String {
+    match &reason.location {
+        Some(location) => format!("{} ({location})", reason.text),
+        None => reason.text.to_string(),
+    }
+}
+
+fn brief(instances: &[&String]) -> String {
+    let names = ranges(instances.iter().copied());
+    let joined = names.join(", ");
+    if joined.len() > WIDEST_NAMES && instances.len() > 1 { count(instances.len(), "VM") } else { joined }
+}
+
+/// Writes `web/0`, `web/1` and `web/2` as `web/0-2`, with one text for each group.
+pub(super) fn ranges<'a>(instances: impl IntoIterator<Item = &'a String>) -> Vec<String> {
+    let mut groups = IndexMap::<&str, Vec<usize>>::new();
+    for (group, index) in instances.into_iter().filter_map(|name| name.rsplit_once('/')) {
+        groups.entry(group).or_default().extend(index.parse::<usize>());
+    }
+    let of_group = |(group, mut indexes): (&str, Vec<usize>)| {
+        indexes.sort_unstable();
+        indexes.dedup();
+        let run = |run: &[usize]| match run {
+            [first, .., last] => format!("{first}-{last}"),
+            _ => run[0].to_string(),
+        };
+        format!("{group}/{}", indexes.chunk_by(|a, b| a + 1 == *b).map(run).collect::<Vec<_>>().join(","))
+    };
+    groups.into_iter().map(of_group).collect()
+}
