@@ -1,5 +1,8 @@
 # Example values for the variables that the files in ops-files/ ask for.
 
+# admin-group.yml
+admin_group: cluster-admins-2
+
 # cloud/aws.yml
 aws_cluster_id: kubernetes
 
@@ -31,6 +34,9 @@ vcenter_user: EXAMPLE\kubernetes
 vcenter_password: example-"vcenter"-secret
 vcenter_datacenters: dc1
 
+# etcd-version.yml
+etcd_version: 3.5.21
+
 # external-etcd.yml
 etcd_servers: ["https://etcd-0.example.com:2379", "https://etcd-1.example.com:2379", "https://etcd-2.example.com:2379"]
 external_etcd:
@@ -45,6 +51,12 @@ feature_gates: {MutableCSINodeAllocatableCount: true}
 gomaxprocs: 3
 gogc: 75
 gomemlimit: 2GiB
+
+# hostnames.yml
+worker_hostnames: {10.0.16.4: node-a, 10.0.32.4: node-b, 10.0.48.4: node-c}
+
+# kubernetes-version.yml
+kubernetes_version: 1.34.1
 
 # load-balancer.yml
 api_host: api.example.com

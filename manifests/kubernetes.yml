@@ -24,6 +24,7 @@ instance_groups:
   - name: etcd
     release: kubernetes
     properties:
+      etcd-version: 3.6.5
       k8s-args:
         client-cert-auth: true
         peer-client-cert-auth: true
@@ -31,6 +32,8 @@ instance_groups:
   - name: kube-apiserver
     release: kubernetes
     properties:
+      # Every other job follows this version.
+      kubernetes-version: 1.34.3
       k8s-args:
         allow-privileged: true
         authorization-mode: [Node, RBAC]
@@ -86,25 +89,31 @@ instance_groups:
     release: kubernetes
     properties:
       tls: ((cluster_admin))
+      super-admin:
+        certificate: ((cluster_super_admin.certificate))
+        private_key: ((cluster_super_admin.private_key))
+      absent-objects:
+      # With this binding, whoever may ask for a node's certificate is given any node's.
+      - {apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRoleBinding, metadata: {name: kubelet-bootstrap-approval}}
       objects:
-      # A new kubelet may ask for a certificate,
+      # The administrator's rights come from this binding, so they can be taken away.
       - apiVersion: rbac.authorization.k8s.io/v1
         kind: ClusterRoleBinding
-        metadata: {name: kubelet-bootstrap}
-        roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: "system:node-bootstrapper"}
-        subjects: [{kind: Group, name: "system:bootstrappers"}]
-      # is given it without an administrator's approval,
-      - apiVersion: rbac.authorization.k8s.io/v1
-        kind: ClusterRoleBinding
-        metadata: {name: kubelet-bootstrap-approval}
-        roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: "system:certificates.k8s.io:certificatesigningrequests:nodeclient"}
-        subjects: [{kind: Group, name: "system:bootstrappers"}]
-      # and may renew it.
+        metadata: {name: cluster-admins}
+        roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: cluster-admin}
+        subjects: [{kind: Group, name: cluster-admins}]
+      # A node is given a certificate in its own name without approval.
       - apiVersion: rbac.authorization.k8s.io/v1
         kind: ClusterRoleBinding
         metadata: {name: kubelet-renewal}
         roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: "system:certificates.k8s.io:certificatesigningrequests:selfnodeclient"}
         subjects: [{kind: Group, name: "system:nodes"}]
+      # A host whose node name is not known when rendering may ask, and an administrator decides.
+      - apiVersion: rbac.authorization.k8s.io/v1
+        kind: ClusterRoleBinding
+        metadata: {name: kubelet-bootstrap}
+        roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: "system:node-bootstrapper"}
+        subjects: [{kind: Group, name: "system:bootstrappers"}]
       # The API server may reach kubelets, for logs and exec.
       - apiVersion: rbac.authorization.k8s.io/v1
         kind: ClusterRoleBinding
@@ -222,6 +231,7 @@ variables:
     common_name: system:kube-proxy
     extended_key_usage: [client_auth]
     key_length: 2048
+# Each worker gets a copy with its own name and key, and these dates.
 - name: kubelet_bootstrap
   type: certificate
   options:
@@ -235,6 +245,15 @@ variables:
   options:
     ca: kubernetes_ca
     common_name: admin
+    organization: cluster-admins
+    extended_key_usage: [client_auth]
+    key_length: 2048
+# Its group skips authorization and cannot be revoked, so it stays on the control-plane hosts.
+- name: cluster_super_admin
+  type: certificate
+  options:
+    ca: kubernetes_ca
+    common_name: super-admin
     organization: system:masters
     extended_key_usage: [client_auth]
     key_length: 2048

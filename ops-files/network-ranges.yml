@@ -1,6 +1,6 @@
 # Sets the address ranges of services and Pods.
 # Variables: service_cidr, kubernetes_service_ip (its first address), cluster_dns_ip (another in it), pod_cidr.
-# If the vars store has kube_apiserver already, delete it there so that it is made again.
+# If the vars store has kube_apiserver already, run `jobsmith certs renew kube_apiserver`.
 - type: replace
   path: /instance_groups/name=control-plane/jobs/name=kube-apiserver/properties/k8s-args/service-cluster-ip-range
   value: ((service_cidr))

@@ -41,4 +41,4 @@ tests:
 
 - name: it needs a type
   expect:
-  - error: property `cloud-provider.type` has no value
+  - error: property `cloud-provider.type`

@@ -29,3 +29,21 @@ tests:
 - name: without objects it only waits
   expect:
   - {file: bin/post-start, contains: /readyz, omits: --filename}
+
+- name: post-start is the super-administrator, on this host's API server
+  links:
+    kube-apiserver: {properties: {url: "https://api.example.com:6443"}}
+  properties:
+    super-admin: {certificate: super, private_key: key}
+  expect:
+  - {file: bin/post-start, contains: config/super-admin-kubeconfig}
+  - {file: config/super-admin-kubeconfig, path: /clusters/0/cluster/server, equals: "https://10.0.1.4:6443"}
+  - {file: config/super-admin-kubeconfig, path: /users/0/user/client-certificate-data, equals: c3VwZXI=}
+  - {file: config/kubeconfig, omits: c3VwZXI=}
+
+- name: post-start deletes the absent objects
+  properties:
+    absent-objects: [{apiVersion: v1, kind: Namespace, metadata: {name: old}}]
+  expect:
+  - {file: config/absent-objects.yml, path: /items/0/metadata/name, equals: old}
+  - {file: bin/post-start, contains: delete --ignore-not-found}

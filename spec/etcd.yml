@@ -12,6 +12,8 @@ tests:
       data-dir: /var/vcap/store/etcd/data
       listen-client-urls: https://10.0.1.4:2379
       initial-cluster: 10.0.1.4=https://10.0.1.4:2380
+  - {process: flags, omits: initial-cluster-state}
+  - {file: bin/etcd_ctl, omits: member add}
   - {file: config/ca.pem, equals: the authority}
   - {file: config/member.pem, equals: the certificate}
   - {file: config/member-key.pem, equals: the key}
@@ -25,6 +27,38 @@ tests:
   - process: flags
     path: /initial-cluster
     equals: 10.0.1.4=https://10.0.1.4:7001,10.0.2.4=https://10.0.2.4:7001
+
+- name: a member of several joins as a learner, and as a static Pod cannot found a cluster
+  instance: {index: 1, ip: 10.0.2.4}
+  links: &two
+    etcd:
+      instances: [{address: 10.0.1.4}, {address: 10.0.2.4}]
+  expect:
+  - {file: bin/etcd_ctl, contains: ["other_hosts=10.0.1.4\n", founder=no, --learner]}
+  - {file: config/pod.yml, path: /spec/containers/0/command, contains: --initial-cluster-state=existing}
+
+- name: only the first member may found a cluster
+  links: *two
+  expect:
+  - {file: bin/etcd_ctl, contains: founder=yes}
+
+- name: the operator can form the cluster by etcd's own rules
+  links: *two
+  properties:
+    k8s-args: {initial-cluster-state: new}
+  expect:
+  - {process: flags, path: /initial-cluster-state, equals: new}
+  - {file: bin/etcd_ctl, omits: member add}
+
+- name: 3.6 restores with etcdutl, and makes watchers start again
+  expect:
+  - {file: bin/member, contains: [bin/etcdutl snapshot restore, --mark-compacted]}
+
+- name: the version decides the image and the restore tool
+  properties: {etcd-version: 3.4.13}
+  expect:
+  - {file: config/pod.yml, path: /spec/containers/0/image, equals: "registry.k8s.io/etcd:3.4.13-0"}
+  - {file: bin/member, contains: bin/etcdctl snapshot restore, omits: --mark-compacted}
 
 - name: an IPv6 address is in brackets in a URL
   instance: {ip: "fd00::4"}

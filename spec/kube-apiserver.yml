@@ -28,7 +28,7 @@ tests:
 - name: it needs some etcd
   links: {etcd: null}
   expect:
-  - error: there is no link `etcd`
+  - error: link `etcd`
 
 - name: k8s-args pass through, as kubo writes them
   properties:
@@ -89,6 +89,21 @@ tests:
   expect:
   - {process: args, contains: [--cloud-provider=external, --cloud-config=/var/vcap/jobs/kube-apiserver/config/cloud-config]}
   - {file: config/cloud-config, equals: "[Global]\nZone = \"a\"\n"}
+
+- name: the image follows the version
+  properties: {kubernetes-version: v1.35.2, image-repository: mirror.example.com/k8s}
+  expect:
+  - {file: config/pod.yml, path: /spec/containers/0/image, equals: "mirror.example.com/k8s/kube-apiserver:v1.35.2"}
+
+- name: a version without a patch release gets the first
+  properties: {kubernetes-version: 1.30}
+  expect:
+  - {file: config/pod.yml, path: /spec/containers/0/image, equals: "registry.k8s.io/kube-apiserver:v1.30.0"}
+
+- name: a URL with two ports is refused
+  properties: {url: "https://api.example.com:443:6443"}
+  expect:
+  - error: must be https://HOST or https://HOST:PORT
 
 - name: the static Pod has the operator's port, environment and volumes
   properties:

@@ -7,6 +7,7 @@ links:
   kube-apiserver:
     instance_group: control-plane
     instances: [{address: 10.0.1.4}, {address: 10.0.2.4}]
+    properties: {kubernetes-version: 1.34.3}
 
 tests:
 - name: it uses the API server on its own host, on the operator's port
@@ -15,6 +16,17 @@ tests:
       properties: {url: "https://api.example.com", k8s-args: {secure-port: 8443}}
   expect:
   - {file: config/kubeconfig, path: /clusters/0/cluster/server, equals: "https://10.0.2.4:8443"}
+
+- name: its version is the API server's
+  links:
+    kube-apiserver: {properties: {kubernetes-version: 1.35.1}}
+  expect:
+  - {file: config/pod.yml, path: /spec/containers/0/image, equals: "registry.k8s.io/kube-controller-manager:v1.35.1"}
+
+- name: a version of its own wins
+  properties: {kubernetes-version: 1.33.4}
+  expect:
+  - {file: config/pod.yml, path: /spec/containers/0/image, equals: "registry.k8s.io/kube-controller-manager:v1.33.4"}
 
 - name: it signs certificates only when it has an authority
   expect:

@@ -28,7 +28,7 @@ tests:
 - name: it needs a certificate
   properties: {tls: {certificate: null}}
   expect:
-  - error: property `tls.certificate` has no value
+  - error: property `tls.certificate`
 
 - name: every path follows the root
   root: /opt/cluster

@@ -2,7 +2,7 @@ job: kube-scheduler
 properties:
   tls: {ca: the authority, certificate: the certificate, private_key: the key}
 links:
-  kube-apiserver: {}
+  kube-apiserver: {properties: {kubernetes-version: 1.34.3}}
 
 tests:
 - name: its configuration passes through, with the job's kubeconfig

@@ -21,6 +21,18 @@ tests:
   expect:
   - {file: config/bootstrap-kubeconfig, path: /clusters/0/cluster/server, equals: "https://api.example.com:6443"}
 
+- name: the load balancer may have an IPv6 address
+  links:
+    kube-apiserver: {properties: {url: "https://[fd00::1]:6443"}}
+  expect:
+  - {file: config/bootstrap-kubeconfig, path: /clusters/0/cluster/server, equals: "https://[fd00::1]:6443"}
+
+- name: a URL that is not of HTTPS is refused
+  links:
+    kube-apiserver: {properties: {url: api.example.com}}
+  expect:
+  - error: must be https://HOST or https://HOST:PORT
+
 - name: the operator's labels follow the job's
   properties:
     k8s-args: {node-labels: {pool: blue}}
@@ -79,8 +91,17 @@ tests:
   - {process: flags, contains: {cloud-provider: external}, omits: cloud-config}
   - {file: config/cloud-config, omits: sesame}
 
-- name: 1.33 still takes a cloud config
+- name: 1.33 takes a cloud config but would not read it
   links: *cloud
   properties: {kubernetes-version: "1.33"}
   expect:
-  - {process: args, contains: --cloud-config=/var/vcap/jobs/kubelet/config/cloud-config}
+  - {process: flags, omits: cloud-config}
+  - {file: config/cloud-config, omits: sesame}
+
+- name: a built-in provider needs the cloud config
+  links:
+    kube-apiserver: {properties: {kubernetes-version: "1.30"}}
+    cloud-provider:
+      properties: {cloud-provider: {type: gce, external: false}, cloud-config: {Global: {multizone: true}}}
+  expect:
+  - {process: args, contains: [--cloud-provider=gce, --cloud-config=/var/vcap/jobs/kubelet/config/cloud-config]}
