@@ -1,11 +1,11 @@
 //! The bundled deployment on hosts with the bundled addresses, set up as docs/kubernetes.md says.
 
-use std::thread;
-
 use crate::host::{Host, render, take_turn};
+use crate::site::{
+    CONTAINERD, KUBECTL, SHARED_MACHINE, WORKER_JOBS, await_etcd, control, on_each, start_kubernetes,
+    start_runtime, unpack,
+};
 use crate::support::{Run, Scratch, assert_mentions, program};
-
-const KUBECTL: &str = "/var/vcap/jobs/cluster-admin/bin/kubectl";
 
 /// Each host's archive, address and gateway.
 const HOSTS: [(&str, &str, &str); 5] = [
@@ -16,36 +16,15 @@ const HOSTS: [(&str, &str, &str); 5] = [
     ("worker/1", "10.0.32.4/20", "10.0.32.1"),
 ];
 
-/// All but the first of these are for hosts that share a kernel and have no systemd.
 const OPERATOR: &str = "
 - type: replace
   path: /instance_groups/name=worker/jobs/name=kube-proxy/properties/kube-proxy-configuration/featureGates?
   value: {MutableCSINodeAllocatableCount: true}
 - {type: replace, path: /instance_groups/name=worker/instances, value: 2}
 - type: replace
-  path: /instance_groups/name=worker/jobs/name=kube-proxy/properties/kube-proxy-configuration/conntrack?
-  value: {maxPerCore: 0}
-- type: replace
-  path: /instance_groups/name=worker/jobs/name=kubelet/properties/k8s-args
-  value:
-    cgroup-driver: cgroupfs
-    cgroups-per-qos: false
-    enforce-node-allocatable: ''
-    fail-swap-on: false
-    eviction-hard: {memory.available: 1Mi}
-    node-labels: {example.com/pool: blue}
+  path: /instance_groups/name=worker/jobs/name=kubelet/properties/k8s-args/node-labels?
+  value: {example.com/pool: blue}
 ";
-
-const CONTAINERD: &str = r#"
-version = 2
-[plugins."io.containerd.grpc.v1.cri"]
-sandbox_image = "localhost/web:1"
-disable_apparmor = true
-disable_cgroup = true
-restrict_oom_score_adj = true
-containerd.snapshotter = "native"
-cni.bin_dir = "/opt/cni/bin"
-"#;
 
 /// An image whose only program serves `hello` over HTTP. It stands in for the pause image too.
 const IMAGE: &str = r#"
@@ -65,27 +44,31 @@ tar -C image -cf image.tar config.json layer.tar manifest.json
 #[test]
 fn archives_unpacked_on_five_hosts_become_a_cluster_that_serves_a_pod() {
     let _turn = take_turn();
-    let scratch = Scratch::with(&[("operator.yml", OPERATOR), ("containerd.toml", CONTAINERD)]);
+    let scratch = Scratch::with(&[
+        ("operator.yml", &[SHARED_MACHINE, OPERATOR].concat()),
+        ("containerd.toml", CONTAINERD),
+    ]);
     render(&scratch, &["reserved-resources", "verify-kubelets"], &["-o", "operator.yml", "--tar"]);
     let router = Host::boot(&scratch, "router");
     router.sh("echo 1 >/proc/sys/net/ipv4/ip_forward");
     router.command(IMAGE).arg(program("busybox")).run().succeeded();
     let hosts = HOSTS.map(|(instance, address, gateway)| {
         let host = Host::boot(&scratch, &instance.replace('/', "-"));
-        connect(&scratch, &host, address, &router, gateway);
+        connect(&host, address, &router, gateway);
         host.install_packages("/var/vcap");
-        host.sh(&format!("tar -C /var/vcap -xf rendered/{instance}.tgz"));
+        unpack(&host);
         host
     });
     let (control_plane, workers) = hosts.split_at(3);
     let admin = &control_plane[0];
 
-    start(control_plane, &["etcd", "kube-apiserver"]);
-    control_plane.iter().for_each(|host| host.until(&format!("{KUBECTL} get --raw /readyz"), "ok"));
-    start(control_plane, &["kube-controller-manager", "kube-scheduler"]);
-    admin.sh("/var/vcap/jobs/cluster-admin/bin/post-start");
-    workers.iter().for_each(start_runtime);
-    start(workers, &["kubelet", "kube-proxy"]);
+    on_each(control_plane, await_etcd);
+    on_each(control_plane, start_kubernetes);
+    on_each(workers, |worker| {
+        start_runtime(worker);
+        worker.sh("ctr --namespace k8s.io images import --snapshotter native image.tar");
+        control(worker, "start", &WORKER_JOBS);
+    });
 
     for (worker, address) in workers.iter().zip(["10.0.16.4", "10.0.32.4"]) {
         has_its_own_identity_and_settings(worker, address, admin);
@@ -93,35 +76,11 @@ fn archives_unpacked_on_five_hosts_become_a_cluster_that_serves_a_pod() {
     a_service_leads_to_a_pod(&workers[0], admin);
 }
 
-fn connect(scratch: &Scratch, host: &Host, address: &str, router: &Host, gateway: &str) {
-    let (name, (_, length)) = (&host.name, address.split_once('/').unwrap());
-    let mut pair = scratch.command("nsenter");
-    pair.arg(format!("--net={}", router.network())).args(["ip", "link", "add", name, "type", "veth"]);
-    pair.args(["peer", "name", "eth0", "netns", &host.network()]).run().succeeded();
-    router.sh(&format!("ip address add {gateway}/{length} dev {name} && ip link set {name} up"));
-    host.sh(&format!(
-        "ip address add {address} dev eth0 && ip link set eth0 up && ip route add default via {gateway}"
-    ));
-}
-
-fn start(hosts: &[Host], jobs: &[&str]) {
-    thread::scope(|scope| {
-        for host in hosts {
-            scope.spawn(|| {
-                jobs.iter()
-                    .for_each(|job| drop(host.sh(&format!("/var/vcap/jobs/{job}/bin/{job}_ctl start"))))
-            });
-        }
-    });
-}
-
-fn start_runtime(worker: &Host) {
-    let plugins = ["host-local", "loopback", "ptp"].map(program);
-    worker.command("mkdir -p /opt/cni/bin && ln -sf \"$@\" /opt/cni/bin").args(plugins).run().succeeded();
-    worker.sh("rm -rf /etc/cni/net.d && mkdir -p /etc/cni/net.d");
-    worker
-        .sh("setsid containerd --config containerd.toml </dev/null >/var/vcap/containerd.stderr.log 2>&1 &");
-    worker.sh("ctr --namespace k8s.io images import --snapshotter native image.tar");
+fn connect(host: &Host, address: &str, router: &Host, gateway: &str) {
+    let (_, length) = address.split_once('/').unwrap();
+    host.connect(router);
+    router.sh(&format!("ip address add {gateway}/{length} dev {}", host.name));
+    host.sh(&format!("ip address add {address} dev eth0 && ip route add default via {gateway}"));
 }
 
 fn has_its_own_identity_and_settings(worker: &Host, address: &str, admin: &Host) {

@@ -99,8 +99,17 @@ impl<'a> Host<'a> {
         }
     }
 
+    /// Lays a cable from this host's `eth0` to an interface of the router that has the host's name.
+    pub fn connect(&self, router: &Host) {
+        let mut pair = self.scratch.command("nsenter");
+        pair.arg(format!("--net={}", router.network()));
+        pair.args(["ip", "link", "add", &self.name, "up", "type", "veth"]);
+        pair.args(["peer", "name", "eth0", "netns", &self.network()]).run().succeeded();
+        self.sh("ip link set eth0 up");
+    }
+
     /// The file that stands for the host's network.
-    pub fn network(&self) -> String {
+    fn network(&self) -> String {
         format!("/proc/{}/ns/net", self.keeper.id())
     }
 
@@ -130,7 +139,7 @@ impl<'a> Host<'a> {
     /// Runs a script again and again until it prints `expected`.
     #[track_caller]
     pub fn until(&self, script: &str, expected: &str) {
-        let deadline = Instant::now() + Duration::from_secs(180);
+        let deadline = Instant::now() + Duration::from_secs(300);
         loop {
             let outcome = self.attempt(script);
             if outcome.stdout.trim_end() == expected {

@@ -7,3 +7,6 @@ mod cluster;
 mod control_plane;
 mod etcd;
 mod host;
+mod second_day;
+mod site;
+mod upgrade;

@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::Value;
 
 use crate::job::{PRINT_ARGUMENTS, RELEASE, records};
-use crate::support::{Run, Scratch, assert_mentions};
+use crate::support::{Run, Scratch, assert_mentions, assert_omits};
 
 const VARS: [&str; 2] = ["-l", "manifests/example-vars.yml"];
 const K3S: [&str; 7] = [
@@ -20,7 +21,7 @@ const K3S: [&str; 7] = [
 ];
 /// These say where instances are or what they run, and so go only with some of the others.
 const PLACEMENTS: [&[&str]; 3] =
-    [&["scale", "static-ips"], &["scale", "static-ips", "external-etcd"], &["local"]];
+    [&["scale", "static-ips"], &["scale", "static-ips", "external-etcd"], &["etcd-version", "local"]];
 
 /// A starter whose store has the authorities already, since keys are most of what a render costs.
 fn starter_with_credentials() -> Scratch {
@@ -31,8 +32,8 @@ fn starter_with_credentials() -> Scratch {
         scratch.read("creds.yml")
     });
     let mut store: serde_yaml::Mapping = serde_yaml::from_str(store).unwrap();
-    // Ops files change these two.
-    store.retain(|name, _| name != "etcd_member" && name != "kube_apiserver");
+    // Ops files change these three.
+    store.retain(|name, _| name != "etcd_member" && name != "kube_apiserver" && name != "cluster_admin");
     let scratch = Scratch::starter();
     scratch.write("creds.yml", serde_yaml::to_string(&store).unwrap());
     scratch
@@ -63,7 +64,7 @@ fn assert_clean(names: &[&str]) -> Scratch {
     let linted = scratch.jobsmith(&["lint", "--strict", "--format", "json"]).args(&inputs).run();
     assert_eq!(linted.status, Some(0), "{names:?}: {}{}", linted.stdout, linted.stderr);
     let rendered = scratch.jobsmith(&["render"]).args(&inputs).run().succeeded();
-    assert!(rendered.stderr.starts_with("Rendered "), "{names:?}: {}", rendered.stderr);
+    assert!(!rendered.stderr.contains("warning"), "{names:?}: {}", rendered.stderr);
     scratch
 }
 
@@ -163,6 +164,131 @@ fn an_etcd_member_whose_certificate_lacks_its_address_is_refused() {
             &(outcome.stdout + &outcome.stderr),
             &["is not valid for 192.168.2.4", "`alternative_names`"],
         );
+    }
+}
+
+#[test]
+fn an_api_server_whose_certificate_lacks_a_name_in_use_is_refused() {
+    let scratch = starter_with_credentials();
+    scratch.run(&["render"]).succeeded();
+    for (ops_file, name) in [
+        ("static-ips", "10.0.1.7,"),
+        ("load-balancer", "api.example.com,"),
+        ("network-ranges", "172.20.0.1,"),
+    ] {
+        let refusal = scratch.jobsmith(&["render"]).args(inputs(&scratch, &[ops_file])).run().refused();
+        assert_mentions(&refusal, &[&format!("is not valid for {name}"), "server.pem.j2"]);
+    }
+}
+
+#[test]
+fn a_wildcard_covers_one_label_of_the_load_balancers_name() {
+    let scratch = starter_with_credentials();
+    let render = |url: &str| {
+        let operations = serde_json::json!([
+            {"type": "replace", "path": "/variables/name=kube_apiserver/options/alternative_names/-", "value": ["*.example.com", "fd00::1"]},
+            {"type": "replace", "path": "/instance_groups/0/jobs/name=kube-apiserver/properties/url?", "value": url},
+        ]);
+        scratch.write("url.yml", operations.to_string()).run(&["render", "-o", "url.yml"])
+    };
+    for url in ["https://API.example.com", "https://api.example.com:443/", "https://[fd00:0::1]:6443"] {
+        render(url).succeeded();
+    }
+    for url in ["https://example.com", "https://a.b.example.com:6443"] {
+        assert_mentions(&render(url).refused(), &["is not valid for"]);
+    }
+}
+
+/// Writes the certificate of a worker's bootstrap kubeconfig to `node.pem`. Returns its subject and the key.
+fn node_identity(scratch: &Scratch, worker: usize) -> (String, String) {
+    let config = format!("rendered/worker/{worker}/jobs/kubelet/config");
+    let kubeconfig: Value =
+        serde_yaml::from_str(&scratch.read(&format!("{config}/bootstrap-kubeconfig"))).unwrap();
+    let field =
+        |name: &str| BASE64_STANDARD.decode(kubeconfig["users"][0]["user"][name].as_str().unwrap()).unwrap();
+    scratch.write("node.pem", field("client-certificate-data")).write("node.key", field("client-key-data"));
+    let openssl = |args: &str| scratch.command("openssl").args(args.split(' ')).run().succeeded().stdout;
+    openssl(&format!("verify -purpose sslclient -CAfile {config}/ca.pem node.pem"));
+    assert_eq!(openssl("x509 -in node.pem -noout -pubkey"), openssl("pkey -in node.key -pubout"));
+    (
+        openssl("x509 -in node.pem -noout -subject -nameopt RFC2253").trim().to_owned(),
+        scratch.read("node.key"),
+    )
+}
+
+#[test]
+fn each_worker_has_a_certificate_and_key_for_its_own_node_alone() {
+    let scratch = starter_with_credentials();
+    scratch.run(&["render"]).succeeded();
+    let (first, second) = (node_identity(&scratch, 0), node_identity(&scratch, 1));
+    assert_eq!(first.0, "subject=CN=system:node:10.0.16.4,O=system:nodes");
+    assert_eq!(second.0, "subject=CN=system:node:10.0.32.4,O=system:nodes");
+    assert_ne!(first.1, second.1);
+
+    let store: Value = serde_yaml::from_str(&scratch.read("creds.yml")).unwrap();
+    let files: String = scratch.tree("rendered/worker").into_values().collect();
+    for name in ["kubernetes_ca", "kubelet_bootstrap"] {
+        let key = store[name]["private_key"].as_str().unwrap();
+        assert_omits(&files, &[key.lines().nth(3).unwrap(), &BASE64_STANDARD.encode(key)]);
+    }
+
+    scratch.run(&["certs", "renew", "kubelet_bootstrap"]).succeeded();
+    scratch.run(&["render"]).succeeded();
+    assert_ne!(node_identity(&scratch, 0).1, first.1);
+}
+
+#[test]
+fn a_host_whose_name_is_not_known_can_only_ask_for_a_certificate() {
+    let scratch = starter_with_credentials();
+    scratch
+        .run(&["render", "-o", "ops-files/hostnames.yml", "-v", "worker_hostnames={10.0.16.4: Node-A}"])
+        .succeeded();
+    assert_eq!(node_identity(&scratch, 0).0, "subject=CN=system:node:node-a,O=system:nodes");
+    assert_eq!(node_identity(&scratch, 1).0, "subject=CN=kubelet-bootstrap:10.0.32.4,O=system:bootstrappers");
+}
+
+#[test]
+fn a_kubelet_forgets_only_what_a_change_has_outdated() {
+    const KEPT: [&str; 3] =
+        ["kubeconfig", "pki/kubelet-client-current.pem", "pki/kubelet-server-current.pem"];
+    // A node that needs an administrator's approval keeps its certificate for as long as it can.
+    for (hostnames, after_renewal) in [("{10.0.16.4: node-a}", &KEPT[2..]), ("{}", &KEPT[1..])] {
+        let scratch = starter_with_credentials();
+        scratch.write_executable("root/packages/kubernetes/bin/kubelet", "#!/bin/sh\n");
+        let (root, hostnames) =
+            (scratch.path("root").display().to_string(), format!("worker_hostnames={hostnames}"));
+        let inputs = ["-o", "ops-files/hostnames.yml", "-v", &hostnames];
+        let restart = || {
+            scratch.jobsmith(&["render", "--root", &root]).args(inputs).run().succeeded();
+            for name in KEPT {
+                scratch.write(&format!("root/store/kubelet/{name}"), "");
+            }
+            let script = "cp -a rendered/worker/0/jobs root && root/jobs/kubelet/bin/kubelet_ctl run";
+            scratch.command("sh").args(["-c", script]).run().succeeded();
+            Vec::from_iter(
+                KEPT.into_iter().filter(|name| scratch.path(&format!("root/store/kubelet/{name}")).exists()),
+            )
+        };
+        restart();
+        assert_eq!(restart(), KEPT);
+        scratch.run(&["certs", "renew", "--leaves"]).succeeded();
+        assert_eq!(restart(), after_renewal);
+        for _ in 0..2 {
+            scratch.run(&["certs", "rotate-ca", "kubernetes_ca"]).succeeded();
+        }
+        assert_eq!(restart(), [""; 0]);
+    }
+}
+
+#[test]
+fn one_version_decides_every_image() {
+    let scratch = starter_with_credentials();
+    scratch
+        .run(&["render", "-o", "ops-files/kubernetes-version.yml", "-v", "kubernetes_version=1.35.1"])
+        .succeeded();
+    for job in ["kube-apiserver", "kube-controller-manager", "kube-scheduler"] {
+        let pod = scratch.read(&format!("rendered/control-plane/0/jobs/{job}/config/pod.yml"));
+        assert_mentions(&pod, &[&format!("registry.k8s.io/{job}:v1.35.1")]);
     }
 }
 
