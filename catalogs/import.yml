@@ -4,6 +4,9 @@ programs:
   kube-apiserver:
     refused: --secure-port=-1 --cert-dir=.
     listed: admission-control tls-cipher-suites tls-min-version
+    types: >-
+      v1.Policy v1.EncryptionConfiguration v1.AdmissionConfiguration v1.PodSecurityConfiguration
+      v1alpha1.AuthenticationConfiguration v1alpha1.AuthorizationConfiguration
   kube-controller-manager:
     refused: --secure-port=-1 --cert-dir=.
     listed: controllers tls-cipher-suites tls-min-version

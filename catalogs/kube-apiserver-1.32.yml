@@ -359,3 +359,173 @@ gates:
   WindowsCPUAndMemoryAffinity: alpha false
   WindowsGracefulNodeShutdown: alpha false
   WindowsHostNetwork: alpha true
+types:
+  AESConfiguration:
+    keys: always list Key
+  AdmissionConfiguration:
+    apiVersion: string
+    kind: string
+    plugins: always list AdmissionPluginConfiguration
+  AdmissionPluginConfiguration:
+    configuration: optional always any
+    name: always string
+    path: always string
+  AnonymousAuthCondition:
+    path: always string
+  AnonymousAuthConfig:
+    conditions: list AnonymousAuthCondition
+    enabled: always bool
+  AuthenticationConfiguration:
+    anonymous: optional AnonymousAuthConfig
+    apiVersion: string
+    jwt: always list JWTAuthenticator
+    kind: string
+  AuthorizationConfiguration:
+    apiVersion: string
+    authorizers: always list AuthorizerConfiguration
+    kind: string
+  AuthorizerConfiguration:
+    name: always string
+    type: always string
+    webhook: optional WebhookConfiguration
+  ClaimMappings:
+    extra: list ExtraMapping
+    groups: PrefixedClaimOrExpression
+    uid: always ClaimOrExpression
+    username: always PrefixedClaimOrExpression
+  ClaimOrExpression:
+    claim: string
+    expression: string
+  ClaimValidationRule:
+    claim: string
+    expression: string
+    message: string
+    requiredValue: string
+  EncryptionConfiguration:
+    apiVersion: string
+    kind: string
+    resources: always list ResourceConfiguration
+  ExtraMapping:
+    key: always string
+    valueExpression: always string
+  GroupResources:
+    group: string
+    resourceNames: list string
+    resources: list string
+  IdentityConfiguration: {}
+  Issuer:
+    audienceMatchPolicy: string
+    audiences: always list string
+    certificateAuthority: string
+    discoveryURL: optional string
+    url: always string
+  JWTAuthenticator:
+    claimMappings: always ClaimMappings
+    claimValidationRules: list ClaimValidationRule
+    issuer: always Issuer
+    userValidationRules: list UserValidationRule
+  KMSConfiguration:
+    apiVersion: always string
+    cachesize: optional int32
+    endpoint: always string
+    name: always string
+    timeout: optional duration
+  Key:
+    name: always string
+    secret: always string
+  ManagedFieldsEntry:
+    apiVersion: string
+    fieldsType: string
+    fieldsV1: optional any
+    manager: string
+    operation: string
+    subresource: string
+    time: optional any
+  ObjectMeta:
+    annotations: map string
+    creationTimestamp: any
+    deletionGracePeriodSeconds: optional int
+    deletionTimestamp: optional any
+    finalizers: list string as-set
+    generateName: string
+    generation: int
+    labels: map string
+    managedFields: list ManagedFieldsEntry
+    name: string
+    namespace: string
+    ownerReferences: list OwnerReference by uid
+    resourceVersion: string
+    selfLink: string
+    uid: string
+  OwnerReference:
+    apiVersion: always string
+    blockOwnerDeletion: optional bool
+    controller: optional bool
+    kind: always string
+    name: always string
+    uid: always string
+  PodSecurityConfiguration:
+    apiVersion: string
+    defaults: always PodSecurityDefaults
+    exemptions: always PodSecurityExemptions
+    kind: string
+  PodSecurityDefaults:
+    audit: string
+    audit-version: string
+    enforce: string
+    enforce-version: string
+    warn: string
+    warn-version: string
+  PodSecurityExemptions:
+    namespaces: list string
+    runtimeClasses: list string
+    usernames: list string
+  Policy:
+    apiVersion: string
+    kind: string
+    metadata: ObjectMeta
+    omitManagedFields: bool
+    omitStages: list string
+    rules: always list PolicyRule
+  PolicyRule:
+    level: always string
+    namespaces: list string
+    nonResourceURLs: list string
+    omitManagedFields: optional bool
+    omitStages: list string
+    resources: list GroupResources
+    userGroups: list string
+    users: list string
+    verbs: list string
+  PrefixedClaimOrExpression:
+    claim: string
+    expression: string
+    prefix: optional string
+  ProviderConfiguration:
+    aescbc: optional AESConfiguration
+    aesgcm: optional AESConfiguration
+    identity: optional IdentityConfiguration
+    kms: optional KMSConfiguration
+    secretbox: optional SecretboxConfiguration
+  ResourceConfiguration:
+    providers: always list ProviderConfiguration
+    resources: always list string
+  SecretboxConfiguration:
+    keys: always list Key
+  UserValidationRule:
+    expression: always string
+    message: string
+  WebhookConfiguration:
+    authorizedTTL: always duration
+    connectionInfo: always WebhookConnectionInfo
+    failurePolicy: always string
+    matchConditionSubjectAccessReviewVersion: always string
+    matchConditions: always list WebhookMatchCondition
+    subjectAccessReviewVersion: always string
+    timeout: always duration
+    unauthorizedTTL: always duration
+  WebhookConnectionInfo:
+    kubeConfigFile: optional always string
+    type: always string
+  WebhookMatchCondition:
+    expression: always string

@@ -5,6 +5,7 @@ shared:
   values:
   - {of: tls-cipher-suites, listed: tls-cipher-suites}
   - {of: tls-min-version, listed: tls-min-version}
+  - {of: tls-curve-preferences, type: int32}
   - {of: logging-format, one-of: text json, filled: true}
   - {of: log-flush-frequency, above: 0}
   - {of: vmodule, pattern: '([^=,]+=\d+(,|$))*', means: "written pattern=N"}
@@ -13,7 +14,7 @@ shared:
   - {of: leader-elect-resource-lock, one-of: leases, when: "`leader-elect`"}
   - {of: leader-elect-retry-period, above: 0, when: "`leader-elect`"}
   - {of: allow-metric-labels, keys: true, pattern: '\w+,\w+', means: "a metric and a label, with a comma between"}
-  - {of: emulated-version, pattern: '(\w+=)?v?\d+\.\d+(\.0)?', means: a version such as 1.33}
+  - {of: emulated-version min-compatibility-version, pattern: '(\w+=)?v?\d+\.\d+(\.0)?', means: a version such as 1.33}
   - {of: $GOMEMLIMIT, pattern: 'off|\d+(B|[KMGT]iB)?', means: "a size such as 512MiB, or `off`"}
   relations:
   - holds: not `leader-elect` or `leader-elect-lease-duration` > `leader-elect-renew-deadline`
@@ -72,9 +73,12 @@ across:
 
 programs:
   kube-apiserver:
+    skew: {from: kube-apiserver, behind: 1, ahead: 1}
     required: etcd-servers service-account-issuer
     documents:
       audit-policy: {audit.k8s.io/v1: "1.12"}
+      encryption-configuration: {apiserver.config.k8s.io/v1: "1.29"}
+      admission-configuration: {apiserver.config.k8s.io/v1: "1.29", apiserver.k8s.io/v1alpha1: "1.29"}
       authentication-configuration:
         {apiserver.config.k8s.io/v1alpha1: "1.29", apiserver.config.k8s.io/v1beta1: "1.30", apiserver.config.k8s.io/v1: "1.34"}
       authorization-configuration:
@@ -190,8 +194,18 @@ programs:
       says: forward compatibility needs `emulated-version`
     - holds: "`runtime-config` != {'api/all': 'false'}"
       says: "`runtime-config` turns every API off"
+    - holds: "'AlwaysAllow' not in `authorization-mode`"
+      says: "`authorization-mode` has AlwaysAllow, so whoever can authenticate may do anything"
+      help: use Node and RBAC
+      rule: open-access
+    - holds: "`authorization-mode` or `authorization-config`"
+      says: with neither `authorization-mode` nor `authorization-config`, whoever can authenticate may do anything
+      help: set `authorization-mode` to Node and RBAC
+      rule: open-access
+      complete: true
 
   kube-controller-manager:
+    skew: {from: kube-apiserver, behind: 1}
     former: >-
       add-dir-header address alsologtostderr concurrent_rc_syncs deployment-controller-sync-period
       enable-taint-manager experimental-cluster-signing-duration log-backtrace-at log-dir log-file log-file-max-size
@@ -257,8 +271,13 @@ programs:
       says: "`cluster-signing-kubelet-client-cert-file` and `cluster-signing-kubelet-client-key-file` need each other"
     - holds: "`cluster-signing-kubelet-serving-cert-file?` == `cluster-signing-kubelet-serving-key-file?`"
       says: "`cluster-signing-kubelet-serving-cert-file` and `cluster-signing-kubelet-serving-key-file` need each other"
+    - holds: "'*' in `controllers`"
+      says: "`controllers` lacks *, so every controller that it does not name is off"
+      help: add * to keep those that run by default
+      rule: defaults-dropped
 
   kube-scheduler:
+    skew: {from: kube-apiserver, behind: 1}
     former: >-
       add-dir-header address algorithm-provider alsologtostderr hard-pod-affinity-symmetric-weight lock-object-name
       lock-object-namespace log-backtrace-at log-dir log-file log-file-max-size logtostderr policy-config-file
@@ -302,6 +321,11 @@ programs:
       says: each of several `profiles` needs a schedulerName
 
   kubelet:
+    skew: {from: kube-apiserver, behind: 3}
+    map-defaults:
+    - of: eviction-hard
+      keys: memory.available nodefs.available nodefs.inodesFree imagefs.available
+      kept-by: mergeDefaultEvictionSettings
     former: >-
       add-dir-header alsologtostderr azure-container-registry-config bootstrap-checkpoint-path chaos-chance
       cni-bin-dir cni-cache-dir cni-conf-dir container-runtime docker docker-endpoint docker-env-metadata-whitelist
@@ -314,6 +338,7 @@ programs:
       stderrthreshold
     advice:
       cloud-config: remove it; a cloud's own cloud-controller-manager does this work
+      pod-infra-container-image: remove it; the container runtime chooses the sandbox image
       cni-bin-dir: remove it; the container runtime configures CNI
       cni-conf-dir: remove it; the container runtime configures CNI
       network-plugin: remove it; the container runtime configures CNI
@@ -468,6 +493,7 @@ programs:
     - {of: configMapAndSecretChangeDetectionStrategy, one-of: Get Cache Watch}
     - {of: cpu-manager-policy, one-of: none static, filled: true}
     - {of: memory-manager-policy, one-of: None Static, filled: true}
+    - {of: memoryReservationPolicy, one-of: None TieredReservation}
     - {of: topology-manager-policy, one-of: none best-effort restricted single-numa-node, filled: true}
     - {of: topology-manager-scope, one-of: container pod, filled: true}
     - {of: hairpin-mode, one-of: promiscuous-bridge hairpin-veth none, filled: true}
@@ -564,8 +590,23 @@ programs:
       says: "`showHiddenMetricsForVersion` can only be the minor version before this one"
     - holds: not `exit-on-lock-contention` or `lock-file`
       says: "`exit-on-lock-contention` needs `lock-file`"
+    - holds: "`authorization-mode` != 'AlwaysAllow'"
+      unless: not `enable-server`
+      says: "`authorization-mode` is AlwaysAllow, so whoever the kubelet lets in may run commands in any of its Pods"
+      help: set it to Webhook
+      rule: open-access
+    - holds: not `anonymous-auth`
+      unless: not `enable-server`
+      says: "`anonymous-auth` lets in requests that have no credentials"
+      help: set it to false
+      rule: open-access
+    - holds: not `read-only-port`
+      says: "`read-only-port` shows the node's Pods, with their environments, to anyone who reaches it"
+      help: set it to 0
+      rule: open-access
 
   kube-proxy:
+    skew: {from: kube-apiserver, behind: 3}
     former: >-
       add-dir-header alsologtostderr log-backtrace-at log-dir log-file log-file-max-size logtostderr skip-headers
       skip-log-headers stderrthreshold udp-timeout
@@ -631,7 +672,8 @@ programs:
     - {of: healthz-bind-address metrics-bind-address, pattern: '.+:\d+', when: "not `config?`", means: an IP address with a port}
     - {of: cluster-cidr, type: cidr, dual-stack: true}
     - {of: nodeport-addresses, type: cidr, until: "1.30"}
-    - {of: nodeport-addresses, type: cidr, one-of: primary, since: "1.31"}
+    - {of: nodeport-addresses, type: cidr, one-of: primary, since: "1.31", until: "1.36"}
+    - {of: nodeport-addresses, type: cidr, one-of: primary localhost all, since: "1.37"}
     - {of: detect-local-mode, one-of: ClusterCIDR NodeCIDR BridgeInterface InterfaceNamePrefix}
     - {of: kube-api-burst conntrack-max-per-core conntrack-min conntrack-tcp-timeout-close-wait, min: 0}
     - {of: conntrack-tcp-timeout-established conntrack-udp-timeout conntrack-udp-timeout-stream, min: 0}
@@ -655,6 +697,7 @@ programs:
       says: the nftables mode needs the feature gate NFTablesProxyMode
     - holds: "'primary' not in `nodeport-addresses` or `nodeport-addresses` | length == 1"
       says: "`nodeport-addresses` cannot have anything beside primary"
+      until: "1.36"
     - holds: "`detect-local-mode` != 'BridgeInterface' or `pod-bridge-interface`"
       says: detecting local traffic by bridge needs `pod-bridge-interface`
     - holds: "`detect-local-mode` != 'InterfaceNamePrefix' or `pod-interface-name-prefix`"
@@ -665,26 +708,14 @@ programs:
     go-flags: true
     env-prefix: ETCD_
     config: {flag: config-file}
-    later: >-
-      backend-bbolt-freelist-type bootstrap-defrag-threshold-megabytes client-cert-file client-key-file
-      compact-hash-check-time compaction-batch-limit compaction-sleep-interval corrupt-check-time discovery-cacert
-      discovery-cert discovery-dial-timeout discovery-endpoints discovery-insecure-skip-tls-verify
-      discovery-insecure-transport discovery-keepalive-time discovery-keepalive-timeout discovery-key
-      discovery-password discovery-request-timeout discovery-token discovery-user distributed-tracing-address
-      distributed-tracing-instance-id distributed-tracing-sampling-rate distributed-tracing-service-name
-      downgrade-check-time enable-distributed-tracing enable-log-rotation
-      experimental-bootstrap-defrag-threshold-megabytes experimental-compact-hash-check-enabled
-      experimental-compact-hash-check-time experimental-compaction-sleep-interval
-      experimental-distributed-tracing-address experimental-distributed-tracing-instance-id
-      experimental-distributed-tracing-sampling-rate experimental-distributed-tracing-service-name
-      experimental-downgrade-check-time experimental-enable-distributed-tracing
-      experimental-enable-lease-checkpoint-persist experimental-memory-mlock experimental-stop-grpc-service-on-defrag
-      experimental-txn-mode-write-with-shared-buffer feature-gates listen-client-http-urls log-format
-      log-rotation-config-json max-concurrent-streams max-learners memory-mlock peer-client-cert-file
-      peer-client-key-file peer-skip-client-san-verification raft-read-timeout raft-write-timeout
-      self-signed-cert-validity snapshot-catchup-entries socket-reuse-address socket-reuse-port tls-max-version
-      tls-min-version v2-deprecation warning-apply-duration warning-unary-request-duration
-      watch-progress-notify-interval
+    advice:
+      enable-v2: remove it; the v2 API is gone
+      experimental-initial-corrupt-check: use the feature gate InitialCorruptCheck
+      experimental-compact-hash-check-enabled: use the feature gate CompactHashCheck
+      experimental-enable-lease-checkpoint: use the feature gate LeaseCheckpoint
+      experimental-enable-lease-checkpoint-persist: use the feature gate LeaseCheckpointPersist
+      experimental-stop-grpc-service-on-defrag: use the feature gate StopGRPCServiceOnDefrag
+      experimental-txn-mode-write-with-shared-buffer: use the feature gate TxnModeWriteWithSharedBuffer
     comma-separated: cipher-suites initial-cluster
     values:
     - {of: heartbeat-interval, min: 1}
@@ -698,7 +729,10 @@ programs:
     - {of: discovery-fallback, one-of: exit proxy}
     - {of: proxy, one-of: off readonly on}
     - {of: log-level, one-of: debug info warn error dpanic panic fatal, filled: true}
-    - {of: logger, one-of: capnslog zap, filled: true}
+    - {of: logger, one-of: capnslog zap, filled: true, until: "3.4"}
+    - {of: logger, one-of: zap, filled: true, since: "3.5"}
+    - {of: log-format, one-of: json console}
+    - {of: tls-min-version tls-max-version, one-of: TLS1.2 TLS1.3}
     - of: listen-client-urls listen-peer-urls listen-metrics-urls
       pattern: 'https?://(localhost|[\d.]+|\[.*\]):\d+|unixs?://.*'
       means: URLs with an IP address or localhost, since etcd binds to them
@@ -711,3 +745,47 @@ programs:
     - holds: not `initial-cluster?` or `initial-cluster` | select('startingwith', `name` ~ '=') | list
       says: "`initial-cluster` has no member called as `name` says"
       complete: true
+    - holds: "`tls-min-version` != 'TLS1.3' or not `cipher-suites`"
+      says: "`cipher-suites` cannot be set when `tls-min-version` is TLS1.3"
+    - holds: "`feature-gates.LeaseCheckpoint` or not `feature-gates.LeaseCheckpointPersist`"
+      says: the feature gate LeaseCheckpointPersist needs LeaseCheckpoint
+    - holds: >-
+        `listen-client-urls` | select('startingwith', 'http://') | reject('startingwith', 'http://127.')
+        | reject('startingwith', 'http://localhost:') | reject('startingwith', 'http://[::1]') | list == []
+      says: "`listen-client-urls` serves plain HTTP, so whoever reaches it can read and change every Secret"
+      help: use https with `client-cert-auth`, or listen on loopback only
+      rule: open-access
+
+  k3s-server:
+    own-versions: true
+    go-flags: true
+    config: {flag: config, keys-are-flags: true}
+    skew: {from: k3s-server, behind: 1, ahead: 1}
+    embeds:
+      etcd-arg: {program: etcd, version: "3.6"}
+      kube-apiserver-arg: {program: kube-apiserver}
+      kube-controller-arg: {program: kube-controller-manager}
+      kube-controller-manager-arg: {program: kube-controller-manager}
+      kube-proxy-arg: {program: kube-proxy}
+      kube-scheduler-arg: {program: kube-scheduler}
+      kubelet-arg: {program: kubelet}
+    values:
+    - &k3s-url {of: server, pattern: "https://.+", means: an https URL}
+    - &k3s-label {of: node-label, pattern: "[^=:]+(=.*)?", means: "written key=value"}
+    - &k3s-taint {of: node-taint, pattern: ".+:(NoSchedule|PreferNoSchedule|NoExecute)", means: "a taint such as key=value:NoSchedule"}
+    - &k3s-addresses {of: node-ip node-external-ip cluster-dns, pattern: '[\da-fA-F.:, ]+', means: IP addresses}
+    - {of: cluster-cidr service-cidr, pattern: '([\da-fA-F.:]+/\d+(, ?|$))+', means: ranges such as 10.42.0.0/16}
+    - {of: https-listen-port supervisor-port advertise-port lb-server-port, min: 0, max: 65535}
+    - {of: service-node-port-range, type: port-range}
+    - {of: flannel-backend, one-of: none vxlan host-gw wireguard-native}
+    - {of: egress-selector-mode, one-of: agent cluster pod disabled}
+
+  k3s-agent:
+    own-versions: true
+    go-flags: true
+    config: {flag: config, keys-are-flags: true}
+    skew: {from: k3s-server, behind: 3}
+    embeds:
+      kube-proxy-arg: {program: kube-proxy}
+      kubelet-arg: {program: kubelet}
+    values: [*k3s-url, *k3s-label, *k3s-taint, *k3s-addresses]

@@ -1,4 +1,4 @@
-//! `jobsmith flags`.
+//! `jobsmith flags`: checks one command line, or makes a catalogue.
 
 use camino::Utf8PathBuf;
 use jobsmith::{FlagCheck, FlagImport, Format, KubernetesVersion};
@@ -22,9 +22,12 @@ enum Command {
 #[command(after_help = "\
 Examples:
   jobsmith flags check kube-apiserver --kubernetes-version 1.33 -- --cloud-provider=external
-  jobsmith flags check kubelet --config kubelet.yml -- --max-pods=50")]
+  jobsmith flags check kubelet --config kubelet.yml -- --max-pods=50
+  jobsmith flags check kube-apiserver --document audit-policy=policy.yml
+  jobsmith flags check etcd --etcd-version 3.6 -- --enable-v2=false
+  jobsmith flags check k3s-server --config /etc/rancher/k3s/config.yaml")]
 struct Check {
-    /// kube-apiserver, kube-controller-manager, kube-scheduler, kubelet, kube-proxy or etcd
+    /// kube-apiserver, kube-controller-manager, kube-scheduler, kubelet, kube-proxy, etcd, k3s-server or k3s-agent
     component: String,
     /// The program's configuration file
     #[arg(long, value_name = "FILE")]
@@ -32,9 +35,18 @@ struct Check {
     /// A variable of the program's environment; repeatable
     #[arg(long, value_name = "NAME=VALUE")]
     env: Vec<String>,
-    /// The version to check against [default: the newest known]
+    /// A file of kube-apiserver's; repeatable
+    ///
+    /// NAME is audit-policy, encryption-configuration, authentication-configuration,
+    /// authorization-configuration or admission-configuration.
+    #[arg(long, value_name = "NAME=FILE", value_parser = document)]
+    document: Vec<(String, Utf8PathBuf)>,
+    /// The version to check against [default: the newest that was imported from a real program]
     #[arg(long, value_name = "VERSION")]
     kubernetes_version: Option<KubernetesVersion>,
+    /// The same for etcd
+    #[arg(long, value_name = "VERSION")]
+    etcd_version: Option<KubernetesVersion>,
     /// A directory of catalogues from `flags import`
     #[arg(long, value_name = "DIR")]
     catalogs: Option<Utf8PathBuf>,
@@ -78,21 +90,30 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     }
 }
 
+fn document(text: &str) -> Result<(String, Utf8PathBuf), &'static str> {
+    let (name, path) =
+        text.split_once('=').ok_or("write it as NAME=FILE, such as audit-policy=policy.yml")?;
+    Ok((name.to_owned(), path.into()))
+}
+
 fn check(args: Check) -> anyhow::Result<Status> {
-    let Check {
-        component,
-        config,
-        env,
-        kubernetes_version: version,
-        catalogs,
-        complete,
-        strict,
-        format,
-        args,
-    } = args;
-    let outcome = FlagCheck { component, args, config, env, version, catalogs, complete }.run()?;
-    let status = print::findings(&outcome, format)?;
-    Ok(if strict && !outcome.diagnostics.is_empty() { Status::Problems } else { status })
+    let check = FlagCheck {
+        component: args.component,
+        args: args.args,
+        config: args.config,
+        env: args.env,
+        documents: args.document,
+        version: args.kubernetes_version,
+        etcd_version: args.etcd_version,
+        catalogs: args.catalogs,
+        complete: args.complete,
+    };
+    let outcome = check.run()?;
+    for line in &outcome.notes {
+        print::note(format_args!("note: {line}"));
+    }
+    let status = print::findings(&outcome, args.format)?;
+    Ok(if args.strict && !outcome.diagnostics.is_empty() { Status::Problems } else { status })
 }
 
 fn import(Import { binary, out, component, without_gates }: Import) -> anyhow::Result<Status> {

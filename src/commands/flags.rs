@@ -4,12 +4,12 @@ use std::fs;
 
 use camino::{Utf8Path, Utf8PathBuf};
 
-use crate::diagnostic::{Diagnostic, Findings, Outcome, Result};
+use crate::diagnostic::{Diagnostic, Findings, Outcome, Result, Staged, tidy};
 pub use crate::kubernetes::Version as KubernetesVersion;
-use crate::kubernetes::flags::{Catalogs, Invocation};
+use crate::kubernetes::flags::{Catalogs, Invocation, assignment, words};
 use crate::kubernetes::import;
 use crate::source::{Files, Role};
-use crate::yaml;
+use crate::yaml::{self, Node};
 
 /// Lints one command line.
 #[derive(Clone, Debug, Default)]
@@ -22,8 +22,12 @@ pub struct FlagCheck {
     pub config: Option<Utf8PathBuf>,
     /// Its environment, as `NAME=VALUE` words.
     pub env: Vec<String>,
-    /// The version to check against, if not the newest known.
+    /// kube-apiserver's other files, each under the name of its property, such as `audit-policy`.
+    pub documents: Vec<(String, Utf8PathBuf)>,
+    /// The version of Kubernetes. The default is the newest whose catalogue was made from the real program.
     pub version: Option<KubernetesVersion>,
+    /// The same for etcd, which is numbered apart.
+    pub etcd_version: Option<KubernetesVersion>,
     /// A directory of catalogues, beside those that are built in.
     pub catalogs: Option<Utf8PathBuf>,
     /// These are all of the arguments, so flags that are missing are reported.
@@ -31,24 +35,43 @@ pub struct FlagCheck {
 }
 
 impl FlagCheck {
-    /// The findings are the outcome's diagnostics. The error is that there is nothing to check against.
+    /// The findings are the outcome's diagnostics. The error is that a file cannot be read, or that there is no
+    /// catalogue to check against.
     pub fn run(&self) -> Result<Outcome<()>> {
-        let (files, findings) = (Files::default(), Findings::default());
+        let Staged { value, mut diagnostics, .. } = Staged::run(|findings| self.check(findings));
+        let skipped = Vec::from_iter(value?);
+        tidy(&mut diagnostics);
+        Ok(Outcome { notes: skipped.clone(), skipped, ..Outcome::new(Some(()), diagnostics) })
+    }
+
+    /// Returns a line to say so if an earlier version's catalogue had to do.
+    fn check(&self, findings: &Findings) -> Result<Option<String>> {
+        let files = Files::default();
         let catalogs = Catalogs::new(&files, self.catalogs.as_deref());
         let config = self.config.as_ref().map(|path| files.text(path, Role::Other)).transpose()?;
+        let env = words("environment", &self.env);
         let mut invocation = Invocation {
             component: self.component.clone(),
             version: self.version,
+            own_version: if self.component == "etcd" { self.etcd_version } else { None },
             origin: config.as_ref().map(|source| source.at_line(1)).unwrap_or_default(),
             config: config.and_then(|source| findings.ok(yaml::parse(&source))),
+            env: env.iter().map(|word| assignment(&word.key_text(), &word.origin)).collect(),
             complete: self.complete,
             ..Invocation::default()
         };
-        catalogs.parse(&mut invocation, &self.args, &self.env, &findings)?;
-        catalogs.check(&invocation, &findings)?;
-        let mut found = findings.take();
-        found.sort_by_key(|finding| (finding.origin.file().to_owned(), finding.origin.bytes().start));
-        Ok(Outcome::new(Some(()), found))
+        invocation.flags = catalogs.split(&invocation, &words("command line", &self.args), findings)?;
+        let mut documents = Vec::new();
+        for (name, path) in &self.documents {
+            catalogs.expect_document(&invocation, name)?;
+            // An encryption configuration holds keys, and no report quotes a file in this role.
+            let role = if name == "encryption-configuration" { Role::VarsFile } else { Role::Other };
+            let source = files.text(path, role)?;
+            documents.extend(findings.ok(yaml::parse(&source)).map(|document| (name.as_str(), document)));
+        }
+        invocation.documents = Node::map(documents);
+        catalogs.check(&invocation, findings)?;
+        catalogs.coverage(&invocation)
     }
 }
 

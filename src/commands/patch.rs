@@ -2,9 +2,9 @@
 
 use camino::Utf8PathBuf;
 
-use crate::diagnostic::{Findings, Outcome};
-use crate::kubernetes::patches::{Patches, TARGETS};
-use crate::source::{Files, Role};
+use crate::diagnostic::{Diagnostic, Findings, Outcome, Staged};
+use crate::kubernetes::patches::{Applied, Patches, TARGETS, check_pod};
+use crate::source::{Files, Origin, Role};
 use crate::yaml::{self, Node};
 
 /// Applies a kubeadm patches directory to one document.
@@ -29,9 +29,9 @@ impl Patch {
 
     /// The outcome's notes say which patches were applied.
     pub fn run(&self) -> Outcome<Patched> {
-        let (findings, mut notes) = (Findings::default(), Vec::new());
-        let patched = self.apply(&findings, &mut notes);
-        Outcome { notes, ..Outcome::new(patched, findings.take()) }
+        let mut notes = Vec::new();
+        let staged = Staged::run(|findings| self.apply(findings, &mut notes));
+        Outcome { notes, ..Outcome::new(staged.value, staged.diagnostics) }
     }
 
     fn apply(&self, findings: &Findings, notes: &mut Vec<String>) -> Option<Patched> {
@@ -50,7 +50,14 @@ impl Patch {
         if applied.is_empty() {
             notes.push(format!("{} has no patch for {}", self.patches, self.target));
         }
-        findings.extend(findings.ok(patches.doubts(&self.target, &patched))?);
+        findings.extend(findings.ok(patches.field_warnings(&self.target, &patched))?);
+        if applied.iter().any(Applied::is_for_pod) {
+            // The document may be only part of a Pod, so only what the patches wrote is held against it.
+            let problems =
+                Staged::run(|own| check_pod(&patched, &Origin::default(), own)).diagnostics.into_iter();
+            let in_patches = problems.filter(|problem| problem.origin.role() == Some(Role::Patch));
+            findings.extend(in_patches.map(Diagnostic::into_warning));
+        }
         Some(Patched(patched))
     }
 }

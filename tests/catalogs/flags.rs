@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use crate::support::{Run, Scratch, assert_mentions};
+use crate::{json_findings, verdict};
 
 /// Recorded from Kubernetes 1.34.3 and etcd 3.4.
 #[test]
@@ -57,17 +58,55 @@ fn each_mistake_has_its_rule_and_its_advice() {
 }
 
 #[test]
-fn a_catalogue_of_the_users_adds_a_version() {
+fn open_access_and_dropped_defaults_are_warnings() {
+    let head = "apiVersion: kubelet.config.k8s.io/v1beta1\nkind: KubeletConfiguration\n";
     let scratch = Scratch::new();
-    let check = || {
-        let options = ["--catalogs=mine", "--kubernetes-version=1.99", "--", "--new-flag=1"];
-        scratch.jobsmith(&["flags", "check", "kube-scheduler"]).args(options).run()
+    let (open, dropped) = ("warning open-access", "warning defaults-dropped");
+    for (fields, wanted) in [
+        ("", ""),
+        ("authorization: {mode: AlwaysAllow}", open),
+        ("authorization: {mode: AlwaysAllow}\nenableServer: false", ""),
+        ("authentication: {anonymous: {enabled: true}}", open),
+        ("readOnlyPort: 10255", open),
+        ("evictionHard: {memory.available: 1Gi}", dropped),
+        ("evictionHard: {memory.available: 1Gi}\nmergeDefaultEvictionSettings: true", ""),
+        ("evictionHard: {}", ""),
+    ] {
+        scratch.write("config.yml", format!("{head}{fields}\n"));
+        assert_eq!(verdict(&scratch, "kubelet --complete --config=config.yml"), wanted, "{fields}");
+    }
+    scratch.write("merged.yml", format!("{head}mergeDefaultEvictionSettings: true\n"));
+    for (arguments, wanted) in [
+        // Without a file, the kubelet's defaults are open in all three ways.
+        ("kubelet --complete", &*[open; 3].join(", ")),
+        ("kubelet", ""),
+        (
+            "kubelet --config=merged.yml -- --eviction-hard=pid.available<5%",
+            &format!("warning deprecated-flag, {dropped}"),
+        ),
+        ("kube-apiserver -- --authorization-mode=Node,AlwaysAllow", open),
+        ("kube-controller-manager -- --controllers=-ttl-controller", dropped),
+        ("kube-controller-manager -- --controllers=*,-ttl-controller", ""),
+        ("etcd -- --listen-client-urls=http://0.0.0.0:2379", open),
+        ("etcd -- --listen-client-urls=http://127.0.0.1:2379,https://10.0.0.1:2379", ""),
+    ] {
+        assert_eq!(verdict(&scratch, arguments), wanted, "{arguments}");
+    }
+}
+
+#[test]
+fn a_misspelt_name_has_a_fix_only_if_the_catalogue_is_sure() {
+    let config = "apiVersion: kubeproxy.config.k8s.io/v1alpha1\nkind: KubeProxyConfiguration\n\
+                  clusterCidr: 10.0.0.0/8\nfeatureGates: {WatchLsit: true}\nmode: nftabels\n";
+    let scratch = Scratch::with(&[("config.yml", config)]);
+    let fixes = |version| {
+        let arguments =
+            ["kube-proxy", "--config=config.yml", "--kubernetes-version", version, "--", "--init-onyl"];
+        let found = json_findings(&scratch, &["flags", "check"], &arguments);
+        assert_eq!(found.len(), 4);
+        let replacements = found.iter().filter_map(|found| found["fix"]["edits"][0]["replacement"].as_str());
+        replacements.map(str::to_owned).collect::<Vec<_>>()
     };
-    let catalog = "format: 1\ncomponent: kube-scheduler\nversion: '1.99'\nflags: {new-flag: int}\n";
-    scratch.write("mine/notes.txt", "");
-    assert_mentions(&check().refused(), &["no catalogue for kube-scheduler 1.99", "flags import"]);
-    scratch.write("mine/kube-scheduler-1.99.yml", catalog);
-    assert_eq!(check().succeeded().stdout, "");
-    scratch.write("mine/kube-scheduler-1.99.yml", catalog.replace("format: 1", "format: 2"));
-    assert_mentions(&check().refused(), &["has format 2", "mine/kube-scheduler-1.99.yml:1"]);
+    assert_eq!(fixes("1.34"), ["init-only", "clusterCIDR", "WatchList", "nftables"]);
+    assert_eq!(fixes("1.37"), ["nftables"]);
 }

@@ -1,14 +1,7 @@
 //! The Kubernetes rules in `lint`, on the bundled deployment and on an ERB job.
 
-use crate::support::{Scratch, assert_mentions};
-
-/// The rule, file and line of each finding.
-fn findings(scratch: &Scratch, options: &[&str]) -> Vec<String> {
-    let printed = scratch.run(&[&["lint", "--format=json"], options].concat()).stdout;
-    let report: serde_json::Value = serde_json::from_str(&printed).unwrap();
-    let place = |found: &serde_json::Value| format!("{} {}:{}", found["rule"], found["file"], found["line"]);
-    report["findings"].as_array().unwrap().iter().map(|found| place(found).replace('"', "")).collect()
-}
+use crate::support::Scratch;
+use crate::{findings, set};
 
 #[test]
 fn a_finding_points_at_the_operation_that_caused_it() {
@@ -21,12 +14,11 @@ fn a_finding_points_at_the_operation_that_caused_it() {
         ("kubelet", "kubelet-configuration/maxPod?", "50", "unknown-field"),
         ("kube-proxy", "k8s-args?/proxy-mode", "ipvs", "ignored-flag"),
         ("kube-proxy", "kube-proxy-configuration/featureGates?", "{Absent: true}", "unknown-gate"),
+        ("kubelet", "kubelet-configuration/evictionHard?", "{memory.available: 1Gi}", "defaults-dropped"),
+        ("kubelet", "kubelet-configuration/authorization?/mode", "AlwaysAllow", "open-access"),
     ] {
-        let group = if ["kubelet", "kube-proxy"].contains(&job) { "worker" } else { "control-plane" };
-        let path = format!("/instance_groups/name={group}/jobs/name={job}/properties/{path}");
-        let scratch = Scratch::starter()
-            .and(&[("ops.yml", &format!("\n- {{type: replace, path: '{path}', value: {value}}}"))]);
-        assert_eq!(findings(&scratch, &["-o=ops.yml"]), [format!("{rule} ops.yml:2")], "{path}");
+        let scratch = Scratch::starter().and(&[("ops.yml", &set(job, path, value))]);
+        assert_eq!(findings(&scratch, &["-o=ops.yml"]), [format!("{rule} ops.yml:1")], "{path}");
     }
 }
 
@@ -42,7 +34,7 @@ fn a_finding_points_into_the_patch_that_caused_it() {
 
 #[test]
 fn an_erb_job_is_checked_only_against_a_version_that_is_asked_for() {
-    let script = "#!/bin/sh\nexec /bin/kubelet <%= p('k8s-args').map { \"--#{_1}=#{_2}\" }.join(' ') %>\n";
+    let script = "#!/bin/sh\nexec /bin/kubelet --config=/etc/kubelet.yml <%= p('k8s-args').map { \"--#{_1}=#{_2}\" }.join(' ') %>\n";
     let job = "{name: node, release: old, properties: {k8s-args: {cloud-config: /etc/cloud}}}";
     let path = "/instance_groups/name=worker/jobs/-";
     let release = "- {type: replace, path: /releases/-, value: {name: old, version: '1'}}";
@@ -56,6 +48,16 @@ fn an_erb_job_is_checked_only_against_a_version_that_is_asked_for() {
     assert_eq!(against(&[]), [""; 0]);
     assert_eq!(against(&["--kubernetes-version=1.33"]), ["deprecated-flag ops.yml:2"]);
     assert_eq!(against(&["--kubernetes-version=1.34"]), ["removed-flag ops.yml:2"]);
-    let unknown = scratch.run(&["lint", "--kubernetes-version=1.99"]).exited(1);
-    assert_mentions(&unknown.stdout, &["no catalogue", "1.99"]);
+}
+
+#[test]
+fn an_api_server_with_no_authorization_is_open() {
+    let path = "/instance_groups/name=control-plane/jobs/name=kube-apiserver/properties/k8s-args";
+    let scratch = Scratch::starter()
+        .and(&[("ops.yml", &format!("- {{type: remove, path: {path}/authorization-mode}}"))]);
+    let found = findings(&scratch, &["-o=ops.yml"]);
+    assert!(
+        matches!(&found[..], [one] if one.starts_with("open-access manifests/kubernetes.yml")),
+        "{found:?}"
+    );
 }

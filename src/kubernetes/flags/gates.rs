@@ -1,32 +1,35 @@
-//! Feature gates that do not exist, are locked, or are on their way out.
+//! Reports feature gates that do not exist, are locked, or will be removed.
 
 use super::effective::Effective;
-use super::syntax::quoted_key;
-use crate::diagnostic::Rule;
-use crate::diagnostic::{Diagnostic, Findings, Result, nearest};
-use crate::kubernetes::catalog::{Kind, Stage};
+use super::program::{OtherVersions, Program};
+use crate::diagnostic::{Diagnostic, Findings, Result, Rule, Subject, nearest};
+use crate::kubernetes::catalog::{Catalog, FlagKind, Stage, quoted_key};
+use crate::yaml::{self, Node};
 
 const PREFIX: &str = "kube:";
 
-pub(crate) fn check(effective: &Effective, findings: &Findings) -> Result<()> {
+pub(super) fn check(effective: &Effective, findings: &Findings) -> Result<()> {
     let program = &effective.program;
     let given = effective.get("feature-gates").and_then(|setting| setting.value).unwrap_or_default();
     if given.entries().next().is_none() {
         return Ok(());
     }
-    let catalog = program.with_gates(program.catalog.version)?;
+    let catalog = program.gates()?;
+    if catalog.gates.is_empty() {
+        return Ok(());
+    }
     let takes_prefix =
-        program.flag("feature-gates").is_some_and(|(_, spec)| spec.kind == Kind::ComponentGates);
+        program.flag("feature-gates").is_some_and(|(_, spec)| spec.kind == FlagKind::ComponentGates);
     // The stages are then those of another version.
     let emulates = effective.flags.contains_key("emulated-version");
-    let is_mixed = takes_prefix && given.keys().any(|key| !key.contains(':'));
-    for (key, value) in given.entries().filter(|_| !catalog.gates.is_empty()) {
+    let has_unprefixed = given.keys().any(|key| !key.contains(':'));
+    for (key, value) in given.entries() {
         let written = key.key_text();
-        let name = written.strip_prefix(PREFIX).filter(|_| takes_prefix).unwrap_or(&written);
-        let shown = quoted_key(key).unwrap_or_else(|| "of this name".to_owned());
-        let finding = match catalog.gates.get(name) {
-            None => unknown(effective, name, &shown)?,
-            Some(_) if is_mixed && name != written => {
+        let name = if takes_prefix { written.strip_prefix(PREFIX).unwrap_or(&written) } else { &written };
+        let shown = shown(key);
+        let mut finding = match catalog.gates.get(name) {
+            None => unknown(program, &catalog, name, key)?,
+            Some(_) if has_unprefixed && name != written => {
                 let message = format!("feature gates must all have the prefix `{PREFIX}`, or none");
                 Diagnostic::new(Rule::FlagValue, message)
             }
@@ -39,28 +42,43 @@ pub(crate) fn check(effective: &Effective, findings: &Findings) -> Result<()> {
             Some(gate) if matches!(gate.stage, Stage::Ga | Stage::Deprecated) => {
                 let stage = if gate.stage == Stage::Ga { "has graduated" } else { "is deprecated" };
                 let message = format!("the feature gate {shown} {stage}, and a later version will refuse it");
-                let mut warning = Diagnostic::new(Rule::DeprecatedGate, message);
-                warning.help = gate.locked.then(|| "remove it: it changes nothing".to_owned());
-                warning
+                let warning = Diagnostic::new(Rule::DeprecatedGate, message);
+                if gate.locked { warning.help("remove it: it changes nothing") } else { warning }
             }
             Some(_) => continue,
         };
+        // One string can hold many gates, so the place does not tell them apart.
+        if quoted_key(key).is_some() {
+            finding = finding.about(Subject::Name(name.to_owned()));
+        }
         findings.push(finding.at(key.origin.or(&effective.invocation.origin)));
     }
     Ok(())
 }
 
-fn unknown(effective: &Effective, name: &str, shown: &str) -> Result<Diagnostic> {
-    let program = &effective.program;
-    let error = Diagnostic::new(Rule::UnknownGate, format!("{} has no feature gate {shown}", program.name()));
-    let catalog = program.with_gates(program.catalog.version)?;
-    Ok(match program.neighbours(|version| Ok(program.with_gates(version)?.gates.contains_key(name)))? {
-        [Some(last), _] => error.note(format!("{last} is the last version with it")).help("remove it"),
-        [_, Some(first)] => error.note(format!("it is new in {first}")),
+fn shown(key: &Node) -> String {
+    quoted_key(key).unwrap_or_else(|| "of this name".to_owned())
+}
+
+fn unknown(program: &Program, catalog: &Catalog, name: &str, key: &Node) -> Result<Diagnostic> {
+    let message = format!("{} has no feature gate {}", program.name(), shown(key));
+    let mut error = Diagnostic::new(Rule::UnknownGate, message);
+    let others = program.other_versions(|version| Ok(program.gates_of(version)?.gates.contains_key(name)))?;
+    Ok(match others {
+        OtherVersions { last_before: Some(last), .. } => {
+            error.note(format!("{last} is the last version with it")).help("remove it")
+        }
+        OtherVersions { first_after: Some(first), .. } if program.is_version_assumed => {
+            error.into_warning().help(format!("say which version you run; it is new in {first}"))
+        }
+        OtherVersions { first_after: Some(first), .. } => {
+            program.as_sure_as(catalog, error.note(format!("it is new in {first}")))
+        }
         _ if name.starts_with(PREFIX) => error.help(format!("remove the prefix `{PREFIX}`")),
-        _ => match nearest(name, catalog.gates.keys()) {
-            Some(near) => error.help(format!("did you mean `{near}`?")),
-            None => error,
-        },
+        _ => {
+            error.help = nearest(name, catalog.gates.keys()).map(|near| format!("did you mean `{near}`?"));
+            let fix = yaml::edit::correct(&key.origin, name, catalog.gates.keys());
+            program.as_sure_as(catalog, error.with_fix(fix))
+        }
     })
 }

@@ -4,15 +4,15 @@ use std::collections::BTreeSet;
 
 use rayon::prelude::*;
 
+use super::executable::Executable;
 use super::go_binary::GoBinary;
-use super::program::Program;
-use super::{Recipe, pattern};
+use super::recipe::{Recipe, pattern};
 use crate::diagnostic::Result;
 use crate::kubernetes::catalog::{Gate, Gates, Stage};
 
 /// `earlier` are the gates of the version before, which may have left the help by graduating.
-pub(crate) fn read(
-    program: &Program,
+pub(super) fn read(
+    program: &Executable,
     binary: &GoBinary,
     help: &str,
     recipe: &Recipe,
@@ -23,17 +23,11 @@ pub(crate) fn read(
         let stage = if &found[2] == "ALPHA" { Stage::Alpha } else { Stage::Beta };
         gates.insert(found[1].to_owned(), Gate { stage, locked: false, default: found[3].parse().ok() });
     }
-    // The compiler keeps the keys of a large map literal in one array, so each gate lies beside others.
+    // Go's compiler keeps the keys of a large map literal in one array, so each gate lies beside others.
     let is_name =
         |text: &str| text.starts_with(char::is_uppercase) && text.chars().all(char::is_alphanumeric);
     let mut guesses: BTreeSet<&str> = earlier.keys().map(String::as_str).collect();
-    let mut seen = BTreeSet::new();
-    for name in gates.keys() {
-        if !seen.contains(name.as_str()) {
-            seen.extend(binary.strings_around(name, is_name));
-        }
-    }
-    guesses.extend(seen);
+    guesses.extend(binary.strings_around(&gates.keys().map(String::as_str).collect(), is_name));
     // If the map's values are computed, code adds its entries one after another.
     for near in binary.string_arguments().windows(6) {
         if near.iter().any(|name| gates.contains_key(*name)) {
@@ -48,7 +42,8 @@ pub(crate) fn read(
     Ok(gates)
 }
 
-fn try_gate(program: &Program, recipe: &Recipe, name: &str) -> Result<Option<Gate>> {
+/// Sets a guessed gate both ways. Returns `None` if the program has no such gate.
+fn try_gate(program: &Executable, recipe: &Recipe, name: &str) -> Result<Option<Gate>> {
     let set = |value| program.ask(recipe.refused.iter().chain([&*format!("--feature-gates={name}={value}")]));
     let off = set(false)?.text;
     if off.contains("unrecognized feature gate") || off.contains("PreAlpha") {

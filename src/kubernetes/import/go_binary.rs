@@ -1,55 +1,52 @@
-//! Reads the static data of a Go program: a 64-bit, little-endian ELF file.
+//! A [`GoBinary`] reads the static data of a Go program by address. It takes 64-bit, little-endian ELF files.
 
+use foldhash::HashSet;
 use memchr::memmem;
+use object::LittleEndian;
+use object::elf::{FileHeader64, PT_LOAD};
+use object::read::elf::{FileHeader, ProgramHeader};
 
-pub(crate) struct GoBinary {
+pub(super) struct GoBinary {
     bytes: Vec<u8>,
     segments: Vec<Segment>,
 }
 
+/// A part of the file that is loaded at an address.
 struct Segment {
     offset: u64,
     address: u64,
     size: u64,
 }
 
-fn word(bytes: &[u8], at: usize) -> Option<u64> {
-    Some(u64::from_le_bytes(*bytes.get(at..)?.first_chunk()?))
-}
-
 impl GoBinary {
-    pub(crate) fn new(bytes: Vec<u8>) -> Option<Self> {
-        const LOAD: u32 = 1;
-        bytes.starts_with(b"\x7fELF\x02\x01").then_some(())?;
-        let headers = bytes.get(word(&bytes, 32)? as usize..)?.chunks_exact(56);
-        let segments = headers
-            .take(word(&bytes, 56)? as u16 as usize)
-            .filter(|header| header.starts_with(&LOAD.to_le_bytes()))
-            .map(|header| {
-                Some(Segment {
-                    offset: word(header, 8)?,
-                    address: word(header, 16)?,
-                    size: word(header, 32)?,
-                })
-            })
-            .collect::<Option<_>>()?;
+    /// Returns `None` unless the bytes are such a file.
+    pub(super) fn new(bytes: Vec<u8>) -> Option<Self> {
+        let header = FileHeader64::<LittleEndian>::parse(&*bytes).ok()?;
+        let endian = header.endian().ok()?;
+        let mut segments = Vec::new();
+        for segment in header.program_headers(endian, &*bytes).ok()? {
+            if segment.p_type(endian) == PT_LOAD {
+                let (offset, size) = segment.file_range(endian);
+                segments.push(Segment { offset, address: segment.p_vaddr(endian), size });
+            }
+        }
         Some(Self { bytes, segments })
     }
 
     /// The bytes from an address on.
-    pub(crate) fn at(&self, address: u64) -> Option<&[u8]> {
+    pub(super) fn at(&self, address: u64) -> Option<&[u8]> {
         let segment =
             self.segments.iter().find(|segment| address.wrapping_sub(segment.address) < segment.size)?;
         self.bytes.get(segment.offset.checked_add(address - segment.address)? as usize..)
     }
 
     /// The machine word `index` words after an address.
-    pub(crate) fn word(&self, address: u64, index: usize) -> Option<u64> {
-        word(self.at(address)?, index * 8)
+    pub(super) fn word(&self, address: u64, index: usize) -> Option<u64> {
+        Some(u64::from_le_bytes(*self.at(address)?.get(index * 8..)?.first_chunk()?))
     }
 
     /// The addresses at which these bytes stand.
-    pub(crate) fn find(&self, needle: &[u8]) -> Vec<u64> {
+    pub(super) fn find(&self, needle: &[u8]) -> Vec<u64> {
         let address = |offset: usize| {
             let within = |segment: &Segment| (offset as u64).wrapping_sub(segment.offset);
             let segment = self.segments.iter().find(|segment| within(segment) < segment.size)?;
@@ -59,18 +56,32 @@ impl GoBinary {
     }
 
     /// The string whose pointer and length stand at an address.
-    pub(crate) fn string(&self, address: u64) -> Option<&str> {
+    pub(super) fn string(&self, address: u64) -> Option<&str> {
         str::from_utf8(self.at(self.word(address, 0)?)?.get(..self.word(address, 1)? as usize)?).ok()
     }
 
-    /// The strings of every array that holds `member`, as far on both sides as they are `alike`.
-    pub(crate) fn strings_around(&self, member: &str, alike: impl Fn(&str) -> bool) -> Vec<&str> {
-        let mut found = Vec::new();
-        for text in self.find(member.as_bytes()) {
-            for header in self.find(&[text.to_le_bytes(), (member.len() as u64).to_le_bytes()].concat()) {
-                for step in [16, -16] {
-                    let headers = std::iter::successors(Some(header), |at| at.checked_add_signed(step));
-                    found.extend(headers.map_while(|at| self.string(at).filter(|text| alike(text))));
+    /// The strings of every array that holds one of `members`, as far on both sides as they are `alike`.
+    pub(super) fn strings_around(
+        &self,
+        members: &HashSet<&str>,
+        alike: impl Fn(&str) -> bool,
+    ) -> HashSet<&str> {
+        let longest = members.iter().map(|member| member.len() as u64).max().unwrap_or(0);
+        let mut found = HashSet::default();
+        for segment in &self.segments {
+            let bytes = self.at(segment.address).and_then(|bytes| bytes.get(..segment.size as usize));
+            // A string's header is a pointer and then a length, so only words that could be a length matter.
+            for (index, word) in bytes.unwrap_or_default().as_chunks::<8>().0.iter().enumerate().skip(1) {
+                let length = u64::from_le_bytes(*word);
+                if length == 0 || length > longest {
+                    continue;
+                }
+                let header = segment.address.wrapping_add(8 * (index as u64 - 1));
+                if self.string(header).is_some_and(|text| members.contains(text)) {
+                    for step in [16, -16] {
+                        let headers = std::iter::successors(Some(header), |at| at.checked_add_signed(step));
+                        found.extend(headers.map_while(|at| self.string(at).filter(|text| alike(text))));
+                    }
                 }
             }
         }
@@ -79,7 +90,7 @@ impl GoBinary {
 
     /// The constant strings that x86-64 code passes as a call's third argument, as it does the key of a
     /// map entry, in the order of the code.
-    pub(crate) fn string_arguments(&self) -> Vec<&str> {
+    pub(super) fn string_arguments(&self) -> Vec<&str> {
         const LEA_RCX: &[u8] = b"\x48\x8d\x0d";
         const MOV_EDI: u8 = 0xbf;
         let argument = |at: u64| {

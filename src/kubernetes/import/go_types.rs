@@ -4,7 +4,7 @@
 use foldhash::HashMap;
 
 use super::go_binary::GoBinary;
-use crate::kubernetes::schema::{Field, Merge, Record, Scalar, Type, Types};
+use crate::kubernetes::catalog::{Field, Merge, Record, Scalar, Type, Types};
 
 const MAP: u8 = 21;
 const POINTER: u8 = 22;
@@ -18,7 +18,7 @@ const NAME_AT: u64 = 40;
 const DEPTH: usize = 64;
 
 /// The records that `roots` reach. A root is a Go name such as `v1.Pod`; one that the program lacks is left out.
-pub(crate) fn read<'a>(binary: &GoBinary, roots: impl Iterator<Item = &'a str> + Clone) -> Option<Types> {
+pub(super) fn read<'a>(binary: &GoBinary, roots: impl Iterator<Item = &'a str> + Clone) -> Option<Types> {
     type_bases(binary).find_map(|base| {
         let mut reader = Reader { binary, base, names: HashMap::default(), types: Types::default() };
         for root in roots.clone() {
@@ -61,7 +61,7 @@ fn self_decoding(name: &str) -> Option<Scalar> {
         "resource.Quantity" | "resource.QuantityValue" => Scalar::Quantity,
         "intstr.IntOrString" => Scalar::IntOrString,
         "runtime.RawExtension" => Scalar::Args,
-        "v1.Time" | "v1.FieldsV1" => Scalar::Any,
+        "v1.Time" | "v1.FieldsV1" | "runtime.Unknown" => Scalar::Any,
         "[]uint8" => Scalar::String,
         _ => return None,
     })
@@ -96,7 +96,9 @@ impl<'a> Reader<'a> {
     }
 
     fn describe(&mut self, address: u64, depth: usize) -> Option<Type> {
-        (depth < DEPTH).then_some(())?;
+        if depth >= DEPTH {
+            return None;
+        }
         let name = self.name(address)?;
         if let Some(scalar) = self_decoding(name) {
             return Some(Type::Scalar(scalar));
@@ -136,7 +138,9 @@ impl<'a> Reader<'a> {
     fn fields(&mut self, address: u64, depth: usize) -> Option<Record> {
         const TAGGED: u8 = 2;
         const EMBEDDED: u8 = 8;
-        (depth < DEPTH).then_some(())?;
+        if depth >= DEPTH {
+            return None;
+        }
         let binary = self.binary;
         let table = binary.word(address, OWN_PART + 1)?;
         let mut record = Record::new();

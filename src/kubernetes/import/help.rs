@@ -4,27 +4,27 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
-use super::program::Program;
-use super::{Recipe, pattern};
+use super::executable::Executable;
+use super::recipe::{Recipe, pattern};
 use crate::diagnostic::Result;
-use crate::kubernetes::catalog::{Catalog, FlagSpec, Kind, Words};
+use crate::kubernetes::catalog::{Catalog, FlagKind, FlagSpec, Words};
 
 /// A flag as the program shows it.
 #[derive(Default)]
-struct Shown {
+struct HelpEntry {
     type_word: Option<String>,
     default: Option<String>,
     prose: String,
 }
 
 /// Fills in a catalogue's flags and values.
-pub(crate) fn read(program: &Program, help: &str, recipe: &Recipe, catalog: &mut Catalog) -> Result<()> {
+pub(super) fn read(program: &Executable, help: &str, recipe: &Recipe, catalog: &mut Catalog) -> Result<()> {
     let mut shown = if recipe.untyped_help { untyped(help)? } else { typed(help)? };
-    if recipe.refused.iter().next().is_some() {
+    if !recipe.refused.is_empty() {
         let log = program.ask(recipe.refused.iter().chain(["-v=2"]))?.text;
         for found in pattern(r#"FLAG: --([\w-]+)="(.*)""#)?.captures_iter(&log) {
             let default = Some(found[2].to_owned());
-            shown.entry(found[1].to_owned()).or_insert(Shown { default, ..Shown::default() });
+            shown.entry(found[1].to_owned()).or_insert(HelpEntry { default, ..HelpEntry::default() });
         }
     }
     for name in recipe.hidden.iter() {
@@ -40,7 +40,7 @@ pub(crate) fn read(program: &Program, help: &str, recipe: &Recipe, catalog: &mut
     for (name, shown) in shown.iter().filter(|(name, _)| recipe.listed.contains(name)) {
         let lists = list.captures_iter(&shown.prose).map(|found| found.extract::<1>().1[0]);
         let values: Words = lists.flat_map(|list| list.split(',')).map(str::trim).collect();
-        if values.iter().next().is_some() {
+        if !values.is_empty() {
             catalog.values.insert(name.clone(), values);
         }
     }
@@ -48,7 +48,7 @@ pub(crate) fn read(program: &Program, help: &str, recipe: &Recipe, catalog: &mut
 }
 
 /// The help of Kubernetes: `--name type   prose (default x)`, with more prose indented below.
-fn typed(help: &str) -> Result<BTreeMap<String, Shown>> {
+fn typed(help: &str) -> Result<BTreeMap<String, HelpEntry>> {
     let start = pattern(r"(?m)^(?: {6}|  -\w, )--([\w-]+)(?: (\S+))?(?:  |$)")?;
     let default = pattern(r#"(?m)\(default (?:"([^"]*)"|([^ ]*))\)(?: \(DEPRECATED: .*)?$"#)?;
     let starts: Vec<_> = start.captures_iter(help).collect();
@@ -56,7 +56,7 @@ fn typed(help: &str) -> Result<BTreeMap<String, Shown>> {
     let flags = starts.iter().zip(ends).map(|(found, end)| {
         let prose = help[found.get_match().end()..end].split("\n\n").next().unwrap_or("").trim();
         let default = default.captures_iter(prose).last().and_then(|found| found.get(1).or(found.get(2)));
-        let shown = Shown {
+        let shown = HelpEntry {
             type_word: Some(found.get(2).map_or("bool", |word| word.as_str()).to_owned()),
             default: default.map(|default| default.as_str().to_owned()),
             prose: prose.to_owned(),
@@ -67,48 +67,48 @@ fn typed(help: &str) -> Result<BTreeMap<String, Shown>> {
 }
 
 /// The help of etcd, which is written by hand: `--name 'default'`.
-fn untyped(help: &str) -> Result<BTreeMap<String, Shown>> {
+fn untyped(help: &str) -> Result<BTreeMap<String, HelpEntry>> {
     let line = pattern(r"(?m)^  --([\w-]+)(?: '?([^'\n]*)'?)?(.*)$")?;
     let flags = line.captures_iter(help).map(|found| {
         let default =
             found.get(2).map(|default| default.as_str().to_owned()).filter(|text| !text.contains('$'));
-        (found[1].to_owned(), Shown { type_word: None, default, prose: found[3].to_owned() })
+        (found[1].to_owned(), HelpEntry { type_word: None, default, prose: found[3].to_owned() })
     });
     Ok(flags.collect())
 }
 
-fn spec(program: &Program, name: &str, shown: &Shown) -> Result<FlagSpec> {
+fn spec(program: &Executable, name: &str, shown: &HelpEntry) -> Result<FlagSpec> {
     let accepts = |value| program.try_flag(name, value).map(|answer| answer.accepted);
     let kind = match shown.type_word.as_deref().unwrap_or("") {
-        _ if name == "version" || name == "help" => Kind::Switch,
-        "bool" => Kind::Bool,
-        "int" => Kind::Int,
-        "int32" => Kind::Int32,
-        "Level" => Kind::Level,
-        "float" | "float32" => Kind::Float,
-        "duration" => Kind::Duration,
-        "quantity" => Kind::Quantity,
-        "ip" => Kind::Ip,
-        "ipport" => Kind::IpPort,
-        "portRange" => Kind::PortRange,
-        "string" => Kind::String,
-        "strings" => Kind::List,
-        "stringArray" | "namedCertKey" | "reserved-memory" => Kind::Repeated,
-        "[]v1.Taint" => Kind::Taints,
-        "mapStringBool" => Kind::Gates,
-        "colonSeparatedMultimapStringString" if name == "feature-gates" => Kind::ComponentGates,
-        "stringToString" => Kind::Pair,
+        _ if name == "version" || name == "help" => FlagKind::Switch,
+        "bool" => FlagKind::Bool,
+        "int" => FlagKind::Int,
+        "int32" => FlagKind::Int32,
+        "Level" => FlagKind::Level,
+        "float" | "float32" => FlagKind::Float,
+        "duration" => FlagKind::Duration,
+        "quantity" => FlagKind::Quantity,
+        "ip" => FlagKind::Ip,
+        "ipport" => FlagKind::IpPort,
+        "portRange" => FlagKind::PortRange,
+        "string" => FlagKind::String,
+        "strings" => FlagKind::List,
+        "stringArray" | "namedCertKey" | "reserved-memory" => FlagKind::Repeated,
+        "[]v1.Taint" => FlagKind::Taints,
+        "mapStringBool" => FlagKind::Gates,
+        "colonSeparatedMultimapStringString" if name == "feature-gates" => FlagKind::ComponentGates,
+        "stringToString" => FlagKind::Pair,
         // One type word stands for four ways to read a map.
-        "mapStringString" if accepts("a")? => Kind::LooseMap,
-        "mapStringString" if accepts("a<b")? => Kind::Thresholds,
-        "mapStringString" if accepts("a=b,c")? => Kind::Pair,
-        "mapStringString" => Kind::Map,
+        "mapStringString" if accepts("a")? => FlagKind::LooseMap,
+        "mapStringString" if accepts("a<b")? => FlagKind::Thresholds,
+        "mapStringString" if accepts("a=b,c")? => FlagKind::Pair,
+        "mapStringString" => FlagKind::Map,
         _ => probe_kind(program, name)?,
     };
     let deprecated = match shown.type_word {
         Some(_) => shown.prose.contains("DEPRECATED"),
         None => program
-            .try_flag(name, if kind == Kind::Duration { "1s" } else { "1" })?
+            .try_flag(name, if kind == FlagKind::Duration { "1s" } else { "1" })?
             .text
             .contains("deprecated"),
     };
@@ -119,24 +119,25 @@ fn spec(program: &Program, name: &str, shown: &Shown) -> Result<FlagSpec> {
     Ok(FlagSpec { kind, deprecated, default: default.map(str::to_owned) })
 }
 
-fn probe_kind(program: &Program, name: &str) -> Result<Kind> {
+/// Finds a flag's type by the values that it accepts.
+fn probe_kind(program: &Executable, name: &str) -> Result<FlagKind> {
     let accepts = |value| program.try_flag(name, value).map(|answer| answer.accepted);
     let answer = program.try_flag(name, "@")?;
     Ok(if answer.accepted {
-        Kind::String
+        FlagKind::String
     } else if answer.text.contains("URL scheme") {
-        Kind::Urls
+        FlagKind::Urls
     } else if accepts("true")? {
-        Kind::Bool
+        FlagKind::Bool
     } else if accepts("1s")? {
-        Kind::Duration
+        FlagKind::Duration
     } else if accepts("1.5")? {
-        Kind::Float
+        FlagKind::Float
     } else if accepts("-1")? {
-        Kind::Int
+        FlagKind::Int
     } else if accepts("1")? {
-        Kind::Uint
+        FlagKind::Uint
     } else {
-        Kind::String
+        FlagKind::String
     })
 }

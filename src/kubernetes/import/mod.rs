@@ -1,48 +1,23 @@
 //! Makes a catalogue from a real program, which never gets as far as starting.
+//!
+//! A `Recipe` says what to ask the program. Its help and its answers to wrong values give the flags and the
+//! gates. The fields of its configuration come from the Go types in its file.
 
+mod executable;
 mod gates;
 mod go_binary;
 mod go_types;
 mod help;
-mod program;
-
-use std::collections::BTreeMap;
+mod recipe;
 
 use camino::Utf8Path;
-use regex::Regex;
-use serde::Deserialize;
 
-use super::catalog::{Catalog, FORMAT, Words};
-use super::store::{self, Store};
-use crate::diagnostic::Rule;
-use crate::diagnostic::{Diagnostic, Result};
+use super::catalog::{Catalog, FORMAT, Store, file_name};
+use crate::diagnostic::Result;
 use crate::source::Files;
+use executable::Executable;
 use go_binary::GoBinary;
-use program::Program;
-
-/// `catalogs/import.yml`.
-#[derive(Deserialize)]
-struct Recipes {
-    programs: BTreeMap<String, Recipe>,
-}
-
-/// How to question one program.
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "kebab-case", deny_unknown_fields)]
-struct Recipe {
-    /// The arguments that print the version, if not `--version`.
-    version: Option<Words>,
-    /// Arguments that the program refuses once it has logged its flags and set its gates.
-    refused: Words,
-    /// Flags to try that neither the help nor the log shows.
-    hidden: Words,
-    /// Flags whose help lists every value.
-    listed: Words,
-    /// The Go types to describe.
-    types: Words,
-    untyped_help: bool,
-    types_only: bool,
-}
+use recipe::{Recipes, failure, pattern};
 
 /// What to import.
 pub(crate) struct Request<'a> {
@@ -71,7 +46,7 @@ pub(crate) fn import(request: &Request) -> Result<Imported> {
             .note("if the file has another name than its program, give `--component`")
             .suggest(component, recipes.programs.keys())
     })?;
-    let program = Program::new(request.binary)?;
+    let program = Executable::new(request.binary)?;
     let said =
         program.ask(recipe.version.as_ref().map_or(vec!["--version"], |args| args.iter().collect()))?.text;
     let release = pattern(r"\d+\.\d+\.\d+")?.find(&said).map_or("", |found| found.as_str());
@@ -95,20 +70,12 @@ pub(crate) fn import(request: &Request) -> Result<Imported> {
             catalog.gates = gates::read(&program, &binary()?, &help, recipe, &earlier.gates)?;
         }
     }
-    if recipe.types.iter().next().is_some() {
+    if !recipe.types.is_empty() {
         catalog.types = go_types::read(&binary()?, recipe.types.iter()).unwrap_or_default();
     }
     let body = serde_yaml::to_string(&catalog).map_err(|error| failure(error.to_string()))?;
     Ok(Imported {
-        file_name: store::file_name(component, version),
+        file_name: file_name(component, version),
         text: format!("# Made by `jobsmith flags import` from {component} {release} (Apache-2.0).\n{body}"),
     })
-}
-
-fn failure(message: impl Into<String>) -> Diagnostic {
-    Diagnostic::new(Rule::Catalog, message)
-}
-
-fn pattern(text: &str) -> Result<Regex> {
-    Regex::new(text).map_err(|error| failure(error.to_string()))
 }

@@ -2,20 +2,21 @@
 
 use camino::Utf8Path;
 
-use super::{Applied, Strategy, TARGETS, Target, problem};
+use super::model::{Applied, Strategy, TARGETS, Target, problem};
 use crate::diagnostic::Rule;
 use crate::diagnostic::{Diagnostic, Findings, Result, list, nearest};
 use crate::source::{Files, Role};
-use crate::yaml::{self, Node, Value};
+use crate::yaml::{self, Node};
 
-pub(crate) fn read(files: &Files, dir: &Utf8Path, findings: &Findings) -> Vec<(Applied, Node)> {
+pub(super) fn read(files: &Files, dir: &Utf8Path, findings: &Findings) -> Vec<(Applied, Node)> {
     let mut patches = Vec::new();
     for entry in findings.ok(files.list(dir)).unwrap_or_default() {
         let path = dir.join(&entry.name);
-        patches.extend(match entry.is_directory {
-            true => read(files, &path, findings),
-            false => findings.ok(read_file(files, &path, &entry.name)).unwrap_or_default(),
-        });
+        if entry.is_directory {
+            patches.extend(read(files, &path, findings));
+        } else {
+            patches.extend(findings.ok(read_file(files, &path, &entry.name)).unwrap_or_default());
+        }
     }
     patches
 }
@@ -33,7 +34,8 @@ fn read_file(files: &Files, path: &Utf8Path, name: &str) -> Result<Vec<(Applied,
     let documents = yaml::parse_all(&files.text(path, Role::Patch)?)?;
     let patch = |body: &Node| {
         check_shape(body, strategy, target)?;
-        Ok((Applied { target: target.name, strategy, origin: body.origin.clone() }, with_text_keys(body)))
+        // kubeadm turns a patch into JSON, where the keys `1` and `"1"` are the same.
+        Ok((Applied { target: target.name, strategy, origin: body.origin.clone() }, body.with_text_keys()))
     };
     documents.iter().filter(|body| !body.is_null()).map(patch).collect()
 }
@@ -57,23 +59,13 @@ fn check_shape(body: &Node, strategy: Strategy, target: &Target) -> Result<()> {
     };
     let message = format!("a {} patch must be {expected}, not {}", strategy.name(), body.kind());
     let error = problem(message, &body.origin);
-    Err(match body.is_collection() {
-        true => error.help(format!("the name sets the type: try `{}{other}.yaml`", target.name)),
-        false => error,
-    })
-}
-
-/// kubeadm turns a patch into JSON, where the keys `1` and `"1"` are the same.
-fn with_text_keys(node: &Node) -> Node {
-    let entry = |(key, value): (&Node, _)| (Node::new(&*key.key_text(), &key.origin), with_text_keys(value));
-    match &node.value {
-        Value::List(items) => Node::new(items.iter().map(with_text_keys).collect::<Vec<_>>(), &node.origin),
-        Value::Map(map) => Node::new(map.iter().map(entry).collect::<yaml::Map>(), &node.origin),
-        _ => node.clone(),
+    if !body.is_collection() {
+        return Err(error);
     }
+    Err(error.help(format!("the name sets the type: try `{}{other}.yaml`", target.name)))
 }
 
-/// kubeadm would skip this file and succeed.
+/// The error for a file that kubeadm would skip without a word.
 fn misnamed(path: &Utf8Path, name: &str) -> Diagnostic {
     let error = Diagnostic::new(Rule::Patch, format!("{path} would never be applied, because of its name"));
     let move_out = "if it is not a patch, move it out of the directory";

@@ -1,6 +1,6 @@
 //! JSON patches (RFC 6902). As in kubeadm, `replace` may add a key, and a negative index counts from the end.
 
-use super::problem;
+use super::model::problem;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::source::Origin;
 use crate::source::limits;
@@ -8,9 +8,9 @@ use crate::yaml::{Node, Value};
 
 const OPERATIONS: [&str; 6] = ["add", "remove", "replace", "move", "copy", "test"];
 
-/// What operations have put into one document. A few dozen `copy` operations could otherwise fill any memory.
+/// How much the operations have put into one document. A few dozen `copy` operations could otherwise fill any memory.
 #[derive(Default)]
-pub(crate) struct Copied {
+pub(super) struct Copied {
     nodes: usize,
     bytes: usize,
 }
@@ -27,13 +27,18 @@ impl Copied {
         if let Some((_, limit, unit)) = sizes.into_iter().find(|(size, limit, _)| size > limit) {
             return Err(Diagnostic::over_limit("the patched document", limit, unit));
         }
-        let mut below = node.items().iter().chain(node.entries().flat_map(|(key, value)| [key, value]));
-        below.try_for_each(|node| self.count(node, depth + 1))
+        for below in node.items().iter().chain(node.entries().flat_map(|(key, value)| [key, value])) {
+            self.count(below, depth + 1)?;
+        }
+        Ok(())
     }
 }
 
-pub(crate) fn apply(document: &mut Node, patch: &Node, copied: &mut Copied) -> Result<()> {
-    patch.items().iter().try_for_each(|operation| operate(document, operation, copied))
+pub(super) fn apply(document: &mut Node, patch: &Node, copied: &mut Copied) -> Result<()> {
+    for operation in patch.items() {
+        operate(document, operation, copied)?;
+    }
+    Ok(())
 }
 
 fn operate(document: &mut Node, operation: &Node, copied: &mut Copied) -> Result<()> {

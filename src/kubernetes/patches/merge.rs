@@ -2,7 +2,7 @@
 
 use crate::yaml::{Map, Node};
 
-pub(crate) fn apply(document: &mut Node, patch: &Node) {
+pub(super) fn apply(document: &mut Node, patch: &Node) {
     let Some(changes) = patch.as_map() else { return *document = patch.clone() };
     if document.as_map().is_none() {
         *document = Node::new(Map::default(), &patch.origin);
@@ -15,7 +15,7 @@ pub(crate) fn apply(document: &mut Node, patch: &Node) {
 }
 
 /// Removes each key that is null in `changes`.
-pub(crate) fn delete_nulls(map: &mut Map, changes: &Map) {
+pub(super) fn delete_nulls(map: &mut Map, changes: &Map) {
     if changes.values().any(Node::is_null) {
         map.retain(|key, _| !changes.get(key).is_some_and(Node::is_null));
     }

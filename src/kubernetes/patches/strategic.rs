@@ -3,9 +3,9 @@
 use foldhash::{HashMap, HashSet};
 
 use super::merge::delete_nulls;
-use super::problem;
+use super::model::problem;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::kubernetes::schema::{Merge, Type, Types};
+use crate::kubernetes::catalog::{Merge, Type, Types};
 use crate::yaml::{Map, Node, Value};
 
 const PATCH: &str = "$patch";
@@ -13,7 +13,7 @@ const RETAIN: &str = "$retainKeys";
 const ORDER: &str = "$setElementOrder/";
 const DELETE: &str = "$deleteFromPrimitiveList/";
 
-pub(crate) fn apply(document: &mut Node, patch: &Node, types: &Types, root: &Type) -> Result<()> {
+pub(super) fn apply(document: &mut Node, patch: &Node, types: &Types, root: &Type) -> Result<()> {
     Merger { types }.map(document, patch, Some(root))
 }
 
@@ -27,23 +27,23 @@ struct Merger<'a> {
 
 /// What is known of one key of a map.
 #[derive(Clone, Copy)]
-struct Slot<'a> {
+struct FieldInfo<'a> {
     of: Option<&'a Type>,
     merge: &'a Merge,
 }
 
 impl<'a> Merger<'a> {
-    fn slot(&self, of: Option<&'a Type>, key: &str) -> Slot<'a> {
+    fn field_info(&self, of: Option<&'a Type>, key: &str) -> FieldInfo<'a> {
         match of.and_then(|of| self.types.record(of)?.get(key)) {
-            Some(field) => Slot { of: Some(&field.of), merge: &field.merge },
-            None => Slot { of: of.and_then(Type::inner), merge: &Merge::Replace },
+            Some(field) => FieldInfo { of: Some(&field.of), merge: &field.merge },
+            None => FieldInfo { of: of.and_then(Type::inner), merge: &Merge::Replace },
         }
     }
 
     fn map(&self, original: &mut Node, patch: &Node, of: Option<&'a Type>) -> Result<()> {
         if let Some(directive) = patch.get(PATCH) {
             *original = match directive.as_str() {
-                Some("replace") => fresh_entries(patch)?,
+                Some("replace") => as_new_entries(patch)?,
                 Some("delete") => Node::new(Map::default(), &directive.origin),
                 _ => return Err(unknown_directive(directive)),
             };
@@ -64,12 +64,12 @@ impl<'a> Merger<'a> {
                     items.retain(|item| !unwanted.contains(item));
                 }
             } else if !is_directive(&name) {
-                self.entry(map, key, change, self.slot(of, &name))?;
+                self.entry(map, key, change, self.field_info(of, &name))?;
             }
         }
         for (key, order) in changes {
             let Some(name) = key.as_str().and_then(|key| key.strip_prefix(ORDER)) else { continue };
-            let (identity, order) = (Identity::of(self.slot(of, name).merge), listed(key, order)?);
+            let (identity, order) = (Identity::of(self.field_info(of, name).merge), listed(key, order)?);
             identity.check_order(patch.get(name).map_or(&[], Node::items), order)?;
             if let Some(items) = map.get_mut(name).and_then(Node::as_list_mut) {
                 *items = identity.arrange(items, order, before.get(name).map_or(&[], Node::items))?;
@@ -78,13 +78,15 @@ impl<'a> Merger<'a> {
         Ok(())
     }
 
-    fn entry(&self, map: &mut Map, key: &Node, change: &Node, slot: Slot<'a>) -> Result<()> {
+    fn entry(&self, map: &mut Map, key: &Node, change: &Node, field_info: FieldInfo<'a>) -> Result<()> {
         match (map.get_mut(key), &change.value) {
-            (Some(old), Value::Map(_)) if old.as_map().is_some() => self.map(old, change, slot.of)?,
-            (Some(old), Value::List(items)) if old.as_list().is_some() && *slot.merge != Merge::Replace => {
-                old.value = self.list(old.items(), items, slot)?.into();
+            (Some(old), Value::Map(_)) if old.as_map().is_some() => self.map(old, change, field_info.of)?,
+            (Some(old), Value::List(items))
+                if old.as_list().is_some() && *field_info.merge != Merge::Replace =>
+            {
+                old.value = self.list(old.items(), items, field_info)?.into();
             }
-            _ => match fresh(change)? {
+            _ => match as_new(change)? {
                 Some(value) => drop(map.insert(key.clone(), value)),
                 None => drop(map.shift_remove(key)),
             },
@@ -92,8 +94,8 @@ impl<'a> Merger<'a> {
         Ok(())
     }
 
-    fn list(&self, original: &[Node], patch: &[Node], slot: Slot<'a>) -> Result<Vec<Node>> {
-        let identity = Identity::of(slot.merge);
+    fn list(&self, original: &[Node], patch: &[Node], field_info: FieldInfo<'a>) -> Result<Vec<Node>> {
+        let identity = Identity::of(field_info.merge);
         let (directives, changes): (Vec<_>, Vec<_>) =
             patch.iter().cloned().partition(|item| item.get(PATCH).is_some());
         let mut deleted = HashSet::default();
@@ -107,7 +109,7 @@ impl<'a> Merger<'a> {
         }
         if replace {
             identity.positions(&changes)?;
-            return fresh_items(&changes);
+            return as_new_items(&changes);
         }
         let kept = original.iter().filter(|item| !identity.read(item).is_ok_and(|id| deleted.contains(id)));
         let kept: Vec<_> = kept.cloned().collect();
@@ -116,8 +118,8 @@ impl<'a> Merger<'a> {
         for change in &changes {
             let position = *positions.entry(identity.read(change)?).or_insert(merged.len());
             match merged.get_mut(position) {
-                Some(item) => self.map(item, change, slot.of.and_then(Type::inner))?,
-                None => merged.extend(fresh(change)?),
+                Some(item) => self.map(item, change, field_info.of.and_then(Type::inner))?,
+                None => merged.extend(as_new(change)?),
             }
         }
         identity.arrange(&merged, &changes, &kept)
@@ -209,12 +211,12 @@ fn unknown_directive(directive: &Node) -> Diagnostic {
     problem("`$patch` must be `replace` or `delete`", &directive.origin)
 }
 
-/// A part of a patch that has nothing to merge with, less its nulls and directives. Nothing if it deletes.
-fn fresh(node: &Node) -> Result<Option<Node>> {
+/// A part of a patch that has nothing to merge with, less its nulls and directives. Returns `None` if it deletes.
+fn as_new(node: &Node) -> Result<Option<Node>> {
     let Some(directive) = node.get(PATCH) else {
         return Ok(Some(match &node.value {
-            Value::List(items) => Node::new(fresh_items(items)?, &node.origin),
-            Value::Map(_) => fresh_entries(node)?,
+            Value::List(items) => Node::new(as_new_items(items)?, &node.origin),
+            Value::Map(_) => as_new_entries(node)?,
             _ => node.clone(),
         }));
     };
@@ -229,16 +231,16 @@ fn fresh(node: &Node) -> Result<Option<Node>> {
     }
 }
 
-fn fresh_items(items: &[Node]) -> Result<Vec<Node>> {
-    items.iter().filter_map(|item| fresh(item).transpose()).collect()
+fn as_new_items(items: &[Node]) -> Result<Vec<Node>> {
+    items.iter().filter_map(|item| as_new(item).transpose()).collect()
 }
 
-fn fresh_entries(node: &Node) -> Result<Node> {
+fn as_new_entries(node: &Node) -> Result<Node> {
     let mut map = Map::default();
     for (key, value) in
         node.entries().filter(|(key, value)| !value.is_null() && !is_directive(&key.key_text()))
     {
-        map.extend(fresh(value)?.map(|value| (key.clone(), value)));
+        map.extend(as_new(value)?.map(|value| (key.clone(), value)));
     }
     Ok(Node::new(map, &node.origin))
 }

@@ -1,23 +1,32 @@
-//! What `flags import` learns from one program. `docs/catalogs.md` describes the file.
+//! A [`Catalog`]: the flags, feature gates and configuration fields of one version of one program.
 
 use std::collections::BTreeMap;
 use std::fmt;
 use std::str::FromStr;
 
-use serde::de::IntoDeserializer;
 use serde::{Deserialize, Serialize};
 
 use super::schema::Types;
+use super::text::{Words, stored_as_text, variant};
+use super::version::Version;
 
 /// The version of the files in `catalogs/`.
 pub(crate) const FORMAT: u32 = 1;
 
-#[derive(Debug, Default, Deserialize, Serialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[serde(rename_all = "kebab-case", deny_unknown_fields)]
 pub(crate) struct Catalog {
     pub format: u32,
     pub component: String,
     pub version: Version,
+    /// It was written from source and documentation, so the program may have more than it lists.
+    #[serde(default, skip_serializing)]
+    pub from_references: bool,
+    /// An earlier version, if the file holds only what has changed since.
+    #[serde(default, skip_serializing)]
+    pub based_on: Option<Version>,
+    #[serde(default, skip_serializing)]
+    pub removed: Removed,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub flags: BTreeMap<String, FlagSpec>,
     /// The values that the help lists for a flag.
@@ -29,96 +38,40 @@ pub(crate) struct Catalog {
     pub types: Types,
 }
 
+/// What the version that a catalogue is based on had, and this one lacks.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Removed {
+    flags: Words,
+    gates: Words,
+}
+
 pub(crate) type Gates = BTreeMap<String, Gate>;
 
-/// Stores a type as the text that it prints and parses.
-macro_rules! stored_as_text {
-    ($($name:ty),*) => {$(
-        impl serde::Serialize for $name {
-            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-                serializer.collect_str(self)
-            }
+stored_as_text!(FlagSpec, Gate);
+
+impl Catalog {
+    /// The whole catalogue of a later version, whose file holds only `changes`.
+    pub(super) fn with_changes(&self, changes: &Self) -> Self {
+        let mut whole = self.clone();
+        whole.version = changes.version;
+        whole.from_references |= changes.from_references;
+        whole.flags.retain(|name, _| !changes.removed.flags.contains(name));
+        whole.gates.retain(|name, _| !changes.removed.gates.contains(name));
+        whole.flags.extend(changes.flags.clone());
+        whole.values.extend(changes.values.clone());
+        whole.gates.extend(changes.gates.clone());
+        for (name, fields) in changes.types.0.clone() {
+            whole.types.0.entry(name).or_default().extend(fields);
         }
-
-        impl<'de> serde::Deserialize<'de> for $name {
-            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
-            }
-        }
-    )*};
-}
-pub(super) use stored_as_text;
-
-stored_as_text!(Version, FlagSpec, Gate, Words);
-
-/// The variant of an enum that has this name.
-pub(crate) fn variant<'a, T: Deserialize<'a>>(name: &'a str) -> Result<T, String> {
-    T::deserialize(name.into_deserializer()).map_err(|error: serde::de::value::Error| error.to_string())
-}
-
-/// A minor version. Patch releases add and remove no flags.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Version {
-    pub major: u32,
-    pub minor: u32,
-}
-
-impl FromStr for Version {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let mut parts = text.strip_prefix('v').unwrap_or(text).split('.').map(str::parse);
-        match (parts.next(), parts.next()) {
-            (Some(Ok(major)), Some(Ok(minor))) => Ok(Self { major, minor }),
-            _ => Err(format!("`{text}` is not a version such as 1.34")),
-        }
-    }
-}
-
-impl fmt::Display for Version {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}.{}", self.major, self.minor)
-    }
-}
-
-/// Names with spaces between them.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Words(String);
-
-impl Words {
-    pub(crate) fn iter(&self) -> impl Iterator<Item = &str> + Clone {
-        self.0.split_whitespace()
-    }
-
-    pub(crate) fn contains(&self, word: &str) -> bool {
-        self.iter().any(|other| other == word)
-    }
-}
-
-impl FromStr for Words {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        Ok(Self(text.to_owned()))
-    }
-}
-
-impl<'a> FromIterator<&'a str> for Words {
-    fn from_iter<I: IntoIterator<Item = &'a str>>(words: I) -> Self {
-        Self(words.into_iter().collect::<Vec<_>>().join(" "))
-    }
-}
-
-impl fmt::Display for Words {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
+        whole
     }
 }
 
 /// How a program reads a flag's value, and what a repeat does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub(crate) enum Kind {
+pub(crate) enum FlagKind {
     Bool,
     /// `--version`, which may have a value and need not.
     Switch,
@@ -157,7 +110,7 @@ pub(crate) enum Kind {
 /// A flag, written `TYPE [deprecated] [= DEFAULT]`.
 #[derive(Clone, Debug)]
 pub(crate) struct FlagSpec {
-    pub kind: Kind,
+    pub kind: FlagKind,
     pub deprecated: bool,
     pub default: Option<String>,
 }
@@ -176,13 +129,22 @@ impl FromStr for FlagSpec {
     }
 }
 
+impl fmt::Display for FlagKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
 impl fmt::Display for FlagSpec {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.kind.serialize(&mut *f)?;
+        write!(f, "{}", self.kind)?;
         if self.deprecated {
             f.write_str(" deprecated")?;
         }
-        self.default.iter().try_for_each(|default| write!(f, " = {default}"))
+        if let Some(default) = &self.default {
+            write!(f, " = {default}")?;
+        }
+        Ok(())
     }
 }
 
@@ -233,6 +195,9 @@ impl fmt::Display for Gate {
         if self.locked {
             f.write_str(" locked")?;
         }
-        self.default.iter().try_for_each(|default| write!(f, " {default}"))
+        if let Some(default) = self.default {
+            write!(f, " {default}")?;
+        }
+        Ok(())
     }
 }

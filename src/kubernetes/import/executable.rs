@@ -1,4 +1,4 @@
-//! Runs a program with arguments that make it stop before it starts.
+//! Runs an [`Executable`] with arguments that make it stop before it starts.
 
 use std::fs;
 use std::io::{Read, Seek};
@@ -11,38 +11,38 @@ use tempfile::TempDir;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::source::limits;
 
-/// A program that has not stopped by then is not stopping.
-const PATIENCE: Duration = Duration::from_secs(30);
+/// How long a program may take to answer.
+const TIME_LIMIT: Duration = Duration::from_secs(30);
 
-pub(crate) struct Program {
+pub(super) struct Executable {
     path: Utf8PathBuf,
     /// The working directory, for whatever the program writes on its way out.
     scratch: TempDir,
 }
 
 /// Whether the program succeeded, and all that it printed.
-pub(crate) struct Answer {
+pub(super) struct Answer {
     pub accepted: bool,
     pub text: String,
 }
 
-impl Program {
-    pub(crate) fn new(path: &Utf8Path) -> Result<Self> {
+impl Executable {
+    pub(super) fn new(path: &Utf8Path) -> Result<Self> {
         let failed = |error| Diagnostic::io("run", path, &error);
         Ok(Self { path: path.canonicalize_utf8().map_err(failed)?, scratch: TempDir::new().map_err(failed)? })
     }
 
-    pub(crate) fn bytes(&self) -> Result<Vec<u8>> {
+    pub(super) fn bytes(&self) -> Result<Vec<u8>> {
         fs::read(&self.path).map_err(|error| Diagnostic::io("read", &self.path, &error))
     }
 
-    pub(crate) fn ask<'a>(&self, args: impl IntoIterator<Item = &'a str>) -> Result<Answer> {
+    pub(super) fn ask<'a>(&self, args: impl IntoIterator<Item = &'a str>) -> Result<Answer> {
         self.run(Command::new(&self.path).args(args))
             .map_err(|error| Diagnostic::io("run", &self.path, &error))
     }
 
     /// Gives one flag a value and has the program stop once it has read its flags.
-    pub(crate) fn try_flag(&self, flag: &str, value: &str) -> Result<Answer> {
+    pub(super) fn try_flag(&self, flag: &str, value: &str) -> Result<Answer> {
         self.ask([&*format!("--{flag}={value}"), "--version"])
     }
 
@@ -55,7 +55,7 @@ impl Program {
         let status = loop {
             match child.try_wait()? {
                 Some(status) => break status,
-                None if started.elapsed() < PATIENCE => std::thread::sleep(Duration::from_millis(5)),
+                None if started.elapsed() < TIME_LIMIT => std::thread::sleep(Duration::from_millis(5)),
                 None => {
                     child.kill()?;
                     child.wait()?;

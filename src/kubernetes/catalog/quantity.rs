@@ -1,4 +1,6 @@
-//! Kubernetes' quantities and Go's durations.
+//! Reads Kubernetes' quantities and Go's durations, as their own parsers do.
+
+use crate::yaml::{Node, Value};
 
 /// An amount such as `500m` or `1Gi`.
 pub(crate) struct Quantity {
@@ -44,6 +46,14 @@ impl Quantity {
         // Kubernetes rounds away from zero, so that a small request never becomes none.
         let nanos = if shift < 0 { digits.div_ceil(scale) } else { digits.checked_mul(scale)? };
         Some(Self { nanos: i128::try_from(nanos).ok()? * i128::from(sign), notation })
+    }
+
+    /// The quantity in a document, which may write it as a number.
+    pub(crate) fn of_node(node: &Node) -> Option<Self> {
+        match &node.value {
+            Value::Number(number) => Self::parse(&number.as_f64().to_string()),
+            _ => Self::parse(node.as_str()?.trim()),
+        }
     }
 
     pub(crate) fn as_f64(&self) -> f64 {

@@ -1,0 +1,57 @@
+# From the source of k3s, and the list of its flags in RKE2 1.36 (Apache-2.0), not from a program.
+format: 1
+component: k3s-agent
+version: '1.36'
+from-references: true
+flags:
+  airgap-extra-registry: repeated
+  alsologtostderr: bool
+  bind-address: string
+  c: string
+  config: string
+  container-runtime-endpoint: string
+  d: string
+  data-dir: string
+  debug: bool
+  default-runtime: string
+  disable-apiserver-lb: bool
+  disable-default-registry-endpoint: bool
+  docker: bool
+  enable-pprof: bool
+  flannel-cni-conf: string
+  flannel-conf: string
+  flannel-iface: string
+  i: repeated
+  image-credential-provider-bin-dir: string
+  image-credential-provider-config: string
+  image-service-endpoint: string
+  kube-proxy-arg: repeated
+  kubelet-arg: repeated
+  lb-server-port: int = 6444
+  log: string
+  node-external-dns: repeated
+  node-external-ip: repeated
+  node-internal-dns: repeated
+  node-ip: repeated
+  node-label: repeated
+  node-name: string
+  node-taint: repeated
+  nonroot-devices: bool
+  pause-image: string
+  prefer-bundled-bin: bool
+  private-registry: string
+  protect-kernel-defaults: bool
+  resolv-conf: string
+  rootless: bool
+  s: string
+  selinux: bool
+  server: string
+  snapshotter: string
+  t: string
+  token: string
+  token-file: string
+  v: int
+  vmodule: string
+  vpn-auth: string
+  vpn-auth-file: string
+  with-node-id: bool

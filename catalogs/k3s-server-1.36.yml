@@ -1,0 +1,138 @@
+# From the source of k3s, and the list of its flags in RKE2 1.36 (Apache-2.0), not from a program.
+format: 1
+component: k3s-server
+version: '1.36'
+from-references: true
+flags:
+  advertise-address: string
+  advertise-port: int
+  agent-token: string
+  agent-token-file: string
+  airgap-extra-registry: repeated
+  alsologtostderr: bool
+  apiserver-bind-address: string
+  apiserver-port: int
+  bind-address: string
+  c: string
+  cluster-cidr: repeated
+  cluster-dns: repeated
+  cluster-domain: string = cluster.local
+  cluster-init: bool
+  cluster-reset: bool
+  cluster-reset-restore-path: string
+  config: string
+  container-runtime-endpoint: string
+  d: string
+  data-dir: string
+  datastore-cafile: string
+  datastore-certfile: string
+  datastore-endpoint: string
+  datastore-keyfile: string
+  debug: bool
+  default-local-storage-path: string
+  default-runtime: string
+  disable: repeated
+  disable-agent: bool
+  disable-apiserver: bool
+  disable-cloud-controller: bool
+  disable-controller-manager: bool
+  disable-default-registry-endpoint: bool
+  disable-etcd: bool
+  disable-helm-controller: bool
+  disable-kube-proxy: bool
+  disable-network-policy: bool
+  disable-scheduler: bool
+  docker: bool
+  egress-selector-mode: string = agent
+  embedded-registry: bool
+  enable-pprof: bool
+  etcd-arg: repeated
+  etcd-disable-snapshots: bool
+  etcd-expose-metrics: bool
+  etcd-s3: bool
+  etcd-s3-access-key: string
+  etcd-s3-bucket: string
+  etcd-s3-bucket-lookup-type: string
+  etcd-s3-config-secret: string
+  etcd-s3-endpoint: string
+  etcd-s3-endpoint-ca: string
+  etcd-s3-folder: string
+  etcd-s3-insecure: bool
+  etcd-s3-proxy: string
+  etcd-s3-region: string
+  etcd-s3-retention: int
+  etcd-s3-secret-key: string
+  etcd-s3-session-token: string
+  etcd-s3-skip-ssl-verify: bool
+  etcd-s3-timeout: duration
+  etcd-snapshot-compress: bool
+  etcd-snapshot-dir: string
+  etcd-snapshot-name: string
+  etcd-snapshot-reconcile-interval: duration
+  etcd-snapshot-retention: int
+  etcd-snapshot-schedule-cron: string
+  flannel-backend: string = vxlan
+  flannel-cni-conf: string
+  flannel-conf: string
+  flannel-external-ip: bool
+  flannel-iface: string
+  flannel-ipv6-masq: bool
+  helm-controller-arg: repeated
+  helm-job-image: string
+  https-listen-port: int = 6443
+  i: repeated
+  image-credential-provider-bin-dir: string
+  image-credential-provider-config: string
+  image-service-endpoint: string
+  kine-tls: bool
+  kube-apiserver-arg: repeated
+  kube-cloud-controller-arg: repeated
+  kube-cloud-controller-manager-arg: repeated
+  kube-controller-arg: repeated
+  kube-controller-manager-arg: repeated
+  kube-proxy-arg: repeated
+  kube-scheduler-arg: repeated
+  kubelet-arg: repeated
+  lb-server-port: int = 6444
+  log: string
+  node-external-dns: repeated
+  node-external-ip: repeated
+  node-internal-dns: repeated
+  node-ip: repeated
+  node-label: repeated
+  node-name: string
+  node-taint: repeated
+  nonroot-devices: bool
+  o: string
+  pause-image: string
+  prefer-bundled-bin: bool
+  private-registry: string
+  protect-kernel-defaults: bool
+  resolv-conf: string
+  rootless: bool
+  s: string
+  secrets-encryption: bool
+  secrets-encryption-provider: string
+  selinux: bool
+  server: string
+  service-cidr: repeated
+  service-node-port-range: string = 30000-32767
+  servicelb-namespace: string
+  snapshotter: string
+  supervisor-metrics: bool
+  supervisor-port: int
+  system-default-registry: string
+  t: string
+  tls-san: repeated
+  tls-san-security: bool = true
+  token: string
+  token-file: string
+  v: int
+  vmodule: string
+  vpn-auth: string
+  vpn-auth-file: string
+  with-node-id: bool
+  write-kubeconfig: string
+  write-kubeconfig-group: string
+  write-kubeconfig-mode: string
+  write-kubeconfig-name: string

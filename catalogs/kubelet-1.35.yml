@@ -1,0 +1,10 @@
+# From the source, release notes and reference pages of Kubernetes 1.35 (Apache-2.0), not from a program.
+format: 1
+component: kubelet
+version: '1.35'
+from-references: true
+based-on: '1.34'
+removed:
+  flags: pod-infra-container-image
+flags:
+  fail-cgroupv1: bool = true
