@@ -7,6 +7,8 @@ permissions:
 jobs:
   check:
     runs-on: ubuntu-latest
+    env:
+      BASE: ${{ github.event.pull_request.base.sha }}
     steps:
     - uses: actions/checkout@v4
       with:
@@ -16,9 +18,16 @@ jobs:
       run: cargo install --locked --git "$JOBSMITH_GIT" jobsmith
       env:
         JOBSMITH_GIT: ${{ vars.JOBSMITH_GIT }}
+    # Any earlier cache is of use, since `fetch` gets only what it lacks.
+    - uses: actions/cache@v4
+      with:
+        path: ~/.cache/jobsmith
+        key: jobsmith-${{ hashFiles('**/*.yml') }}
+        restore-keys: jobsmith-
+    # Without `--from git` this downloads each release's tarball, which works for any `url`.
+    - name: Fetch the releases of both sides
+      run: jobsmith fetch --from git --rev "$BASE"
     - name: Lint
       run: jobsmith lint --strict --format github
     - name: Show what changes on each instance
       run: jobsmith diff --rev "$BASE" --format markdown >>"$GITHUB_STEP_SUMMARY"
-      env:
-        BASE: ${{ github.event.pull_request.base.sha }}

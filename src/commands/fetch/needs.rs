@@ -96,7 +96,11 @@ impl<'a> Needs<'a> {
             let unset_variables =
                 written.map(|written| unset_variables(written, &documents)).unwrap_or_default();
             let need = Need { pin: pin.clone(), state, path, unset_variables };
-            self.needs.entry((pin.to_string(), need.path.clone())).or_insert(need);
+            let key = (pin.to_string(), need.path.clone());
+            // Only one environment may have the password of a mirror that all of them use.
+            if self.needs.get(&key).is_none_or(|known| !known.unset_variables.is_empty()) {
+                self.needs.insert(key, need);
+            }
         }
     }
 

@@ -87,9 +87,9 @@ fn highest_version(repository: &Repository, url: &Url, name: &str, asked: &str) 
 }
 
 fn unproven<'a>(url: &Url, jobs: impl Iterator<Item = &'a String>) -> Diagnostic {
-    let message = format!("{url} does not have the files that {} was built from", list(jobs));
+    let message = format!("{url} does not have the released files of {}", list(jobs));
     Diagnostic::new(Rule::ReleaseFingerprint, message)
-        .note("the release's own commits give another fingerprint, so it may have been built with uncommitted changes")
+        .note("the release may have been built with uncommitted changes, or keep these jobs in a submodule")
         .help("fetch it with `--from tarball`")
 }
 

@@ -15,8 +15,9 @@ const MOST_LINKS: usize = 40;
 #[derive(Clone)]
 pub(super) struct File {
     pub bytes: Arc<[u8]>,
-    /// True for a symlink too, since bosh takes the link's own mode.
     pub is_executable: bool,
+    /// Whether the path's last part is a symlink to it.
+    pub is_link: bool,
 }
 
 pub(super) struct Tree {
@@ -97,7 +98,7 @@ impl Tree {
     fn look_up(&self, path: &str, blobs: &Blobs) -> Lookup {
         let mut remaining: Vec<String> = path.rsplit('/').map(str::to_owned).collect();
         let mut walked: Vec<String> = Vec::new();
-        let (mut links, mut ends_in_link) = (0, false);
+        let (mut links, mut is_link) = (0, false);
         while let Some(part) = remaining.pop() {
             match part.as_str() {
                 "" | "." => continue,
@@ -109,15 +110,15 @@ impl Tree {
             let Some(entry) = self.entries.get(&walked.join("/")) else { continue };
             let Some(bytes) = blobs.0.get(&entry.blob) else { return Lookup::Needs(entry.blob.clone()) };
             if entry.mode != Mode::Symlink {
-                let is_executable = ends_in_link || entry.mode == Mode::Executable;
-                let file = File { bytes: bytes.clone(), is_executable };
+                let is_executable = entry.mode == Mode::Executable;
+                let file = File { bytes: bytes.clone(), is_executable, is_link };
                 return if remaining.is_empty() { Lookup::Found(file) } else { Lookup::Absent };
             }
             links += 1;
             if links > MOST_LINKS || bytes.starts_with(b"/") {
                 return Lookup::Absent;
             }
-            ends_in_link |= remaining.is_empty();
+            is_link |= remaining.is_empty();
             walked.pop();
             remaining.extend(String::from_utf8_lossy(bytes).rsplit('/').map(str::to_owned));
         }
