@@ -3,6 +3,7 @@
 mod api;
 #[cfg(target_os = "linux")]
 mod confinement;
+mod create_env;
 mod failures;
 mod interpreter;
 mod libraries;
@@ -12,3 +13,4 @@ mod recorded;
 mod reuse;
 #[path = "../support/mod.rs"]
 mod support;
+mod workspace;
