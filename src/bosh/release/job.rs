@@ -7,6 +7,7 @@ use foldhash::HashMap;
 use crate::source::{Name, Source};
 use crate::yaml::Node;
 
+#[derive(Clone)]
 pub struct Job {
     pub name: Name,
     /// The spec as it is written.
@@ -37,6 +38,7 @@ impl Job {
     }
 }
 
+#[derive(Clone)]
 pub struct Property {
     /// The dotted name.
     pub name: Name,
@@ -53,12 +55,14 @@ pub struct Provided {
     pub properties: Vec<Name>,
 }
 
+#[derive(Clone)]
 pub struct Consumed {
     pub name: Name,
     pub kind: Name,
     pub optional: bool,
 }
 
+#[derive(Clone)]
 pub struct Template {
     /// The name below the job's `templates/`, or `monit`.
     pub name: String,

@@ -67,8 +67,13 @@ impl Release {
     }
 
     fn new(form: Form, name: Option<String>, contents: Contents) -> Result<Self> {
-        let names = contents.list("jobs")?.into_keys().filter(|name| !name.starts_with('.'));
-        let jobs = names.map(|name| (name, OnceLock::new())).collect();
+        let mut jobs = BTreeMap::new();
+        for (name, is_directory) in contents.list("jobs")? {
+            let links_to_directory = || contents.files.is_directory(&contents.path.join("jobs").join(&name));
+            if !name.starts_with('.') && (is_directory || links_to_directory()) {
+                jobs.insert(name, OnceLock::new());
+            }
+        }
         Ok(Self {
             name,
             version: None,
