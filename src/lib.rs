@@ -39,7 +39,7 @@ mod workspace;
 mod yaml;
 
 pub use bosh::release::ReleaseSources;
-pub use bosh::vars::{SettingVar, VarSources};
+pub use bosh::vars::{ExternalVar, SettingVar, VarSources};
 pub use commands::bosh_args::{bosh_args, init_from};
 pub use commands::certs::*;
 pub use commands::diff::*;

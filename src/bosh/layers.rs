@@ -5,8 +5,7 @@ use std::thread;
 use camino::{Utf8Path, Utf8PathBuf};
 
 use super::ops::{self, Operation, Patcher};
-use super::vars::Variables;
-use crate::diagnostic::{Findings, Secrets};
+use crate::diagnostic::Findings;
 use crate::source::{Files, Role};
 use crate::yaml::{self, Node};
 
@@ -52,11 +51,5 @@ impl Layers {
             patcher.apply(operation, findings);
         }
         patcher.finish(findings)
-    }
-
-    /// The secrets in `variables`, in `documents`, and in every operation, applied or not.
-    pub(crate) fn secrets(&self, variables: &Variables, documents: &[&Node]) -> Secrets {
-        let assignments = Node::list(self.operations.iter().filter_map(Operation::assignment));
-        variables.secrets(&[documents, &[&assignments]].concat())
     }
 }

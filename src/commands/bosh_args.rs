@@ -6,7 +6,7 @@ use std::io::Write;
 use camino::{Utf8Path, Utf8PathBuf};
 
 use crate::bosh::vars::{flag_text, flag_value};
-use crate::diagnostic::secrets::{holds_credential, names_credential};
+use crate::diagnostic::secrets::{holds_credential, names_credential, variable_names_credential};
 use crate::diagnostic::{Diagnostic, Outcome, Result, Rule, list};
 use crate::source::{STANDARD_INPUT, paths};
 use crate::workspace::{Inputs, Settings};
@@ -112,7 +112,7 @@ fn settings_for(directory: &Utf8Path, inputs: &Inputs) -> Result<(Node, Vec<Stri
         .chain(sources.strings.iter().map(|(name, text)| Ok::<_, Diagnostic>((name, text.as_str().into()))))
     {
         let (name, value) = given?;
-        let mut is_secret = names_credential(name) && value.as_bool().is_none();
+        let mut is_secret = variable_names_credential(name) && value.as_bool().is_none();
         value.walk(&mut |part| is_secret |= part.as_str().is_some_and(holds_credential));
         is_secret |= value.keys().any(|key| names_credential(&key));
         match is_secret {

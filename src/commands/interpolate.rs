@@ -7,10 +7,13 @@ use crate::bosh::ops::{self, Pointer};
 use crate::bosh::vars::{Credentials, VarSources, Variables};
 use crate::diagnostic::Outcome;
 use crate::diagnostic::Secrets;
+use crate::diagnostic::Staged;
 use crate::diagnostic::{Diagnostic, Findings, Result};
 use crate::source::Progress;
 use crate::source::limits;
 use crate::source::{Files, Origin};
+use crate::workspace::Inputs;
+use crate::workspace::secrets::Survey;
 use crate::yaml::{self, Node, Value};
 
 /// Freeing a document that prints to more than this takes longer than starting a thread to do it.
@@ -36,18 +39,33 @@ pub struct Interpolation {
 impl Interpolation {
     /// The bytes that `bosh interpolate` prints.
     pub fn run(&self, progress: &dyn Progress) -> Outcome<Vec<u8>> {
-        let (findings, mut secrets) = (Findings::default(), Secrets::default());
-        let value = self.document(progress, &findings, &mut secrets).filter(|_| findings.errors() == 0);
-        let value = value.and_then(|node| {
+        let (mut read, mut notes) = (None, Vec::new());
+        let mut found = Staged::run(|findings| {
+            let node = self.document(progress, findings, &mut read, &mut notes)?;
+            if findings.errors() > 0 {
+                return None;
+            }
             let bytes = findings.ok(self.print(&node))?;
             if bytes.len() > LARGE_BYTES {
                 let _ = std::thread::Builder::new().spawn(move || drop(node));
             }
             Some(bytes)
         });
-        let mut diagnostics = findings.take();
-        secrets.hide_in(&mut diagnostics);
-        Outcome { secrets, ..Outcome::new(value, diagnostics) }
+        let secrets = read.map(|read| self.hide_secrets(&read, &mut found)).unwrap_or_default();
+        Outcome { secrets, notes, ..Outcome::new(found.value, found.diagnostics) }
+    }
+
+    fn hide_secrets<T>(&self, Read { layers, variables }: &Read, found: &mut Staged<T>) -> Secrets {
+        let inputs = Inputs { variables: self.variables.clone(), ..Inputs::new(&self.manifest) };
+        let written = layers.apply(layers.base.clone(), &Findings::default());
+        let masking = Survey { inputs: &inputs, layers, documents: &[&written], variables, plan: None }.run();
+        masking.hide_in(found, &[], |stand_ins| {
+            let filled = Staged::run(|findings| {
+                self.fill(stand_ins.written(&written), &mut stand_ins.variables(), findings)
+            });
+            filled.into_findings()
+        });
+        masking.secrets().clone()
     }
 
     fn print(&self, node: &Node) -> Result<Vec<u8>> {
@@ -60,12 +78,21 @@ impl Interpolation {
         }
     }
 
-    fn document(&self, progress: &dyn Progress, findings: &Findings, secrets: &mut Secrets) -> Option<Node> {
-        let path = findings.ok(self.path.as_deref().map(Pointer::parse).transpose())?;
+    /// Leaves what it read in `read`, if there are findings to keep its secrets out of.
+    fn document(
+        &self,
+        progress: &dyn Progress,
+        findings: &Findings,
+        read: &mut Option<Read>,
+        notes: &mut Vec<String>,
+    ) -> Option<Node> {
+        findings.ok(self.pointer())?;
         let files = Files::default();
         let mut layers = Layers::read(&files, &self.manifest, &self.ops_files, findings)?;
+        // Keeping the base would make each change copy a part of it. Its text is parsed again if it is wanted.
         let base = std::mem::take(&mut layers.base);
-        let mut document = layers.apply(base, findings);
+        let source = base.origin.source().cloned();
+        let document = layers.apply(base, findings);
         let mut variables = Variables::resolve(
             &files,
             &self.variables,
@@ -75,6 +102,21 @@ impl Interpolation {
             progress,
             findings,
         );
+        notes.append(&mut variables.notes);
+        let found = self.fill(document, &mut variables, findings);
+        if !findings.is_empty() {
+            layers.base = source.and_then(|source| yaml::parse(&source).ok()).unwrap_or_default();
+            *read = Some(Read { layers, variables });
+        }
+        found
+    }
+
+    fn pointer(&self) -> Result<Option<Pointer>> {
+        self.path.as_deref().map(Pointer::parse).transpose()
+    }
+
+    /// Fills the document in, and returns what is to be printed of it.
+    fn fill(&self, mut document: Node, variables: &mut Variables, findings: &Findings) -> Option<Node> {
         if findings.errors() == 0 {
             variables.fill(&mut document, findings);
         }
@@ -86,16 +128,17 @@ impl Interpolation {
         if self.var_errs_unused && complete {
             findings.extend(variables.unused_values().into_iter().map(Diagnostic::into_error));
         }
-        let found = match path {
-            Some(path) if complete => ops::find(&document, &path).map_err(without_excerpts),
-            _ => Ok(document.clone()),
-        };
-        let found = findings.ok(found);
-        if !findings.is_empty() {
-            *secrets = layers.secrets(&variables, &[&document]);
+        match self.pointer() {
+            Ok(Some(path)) if complete => findings.ok(ops::find(&document, &path).map_err(without_excerpts)),
+            _ => Some(document),
         }
-        found
     }
+}
+
+/// What an interpolation was made from.
+struct Read {
+    layers: Layers,
+    variables: Variables,
 }
 
 /// `--path` is how a credential is read from a vars store, so its errors quote no line.

@@ -64,6 +64,16 @@ impl<T> Staged<T> {
         self
     }
 
+    /// The diagnostics and the advice together.
+    pub(crate) fn into_findings(mut self) -> Vec<Diagnostic> {
+        self.diagnostics.append(&mut self.advice);
+        self.diagnostics
+    }
+
+    pub(crate) fn has_findings(&self) -> bool {
+        !self.diagnostics.is_empty() || !self.advice.is_empty()
+    }
+
     pub(crate) fn has_errors(&self) -> bool {
         self.diagnostics.iter().any(Diagnostic::is_error)
     }

@@ -40,7 +40,6 @@ macro_rules! rules {
 }
 
 rules! {
-    Addon = "addon", Error;
     AliasNotPatched = "alias-not-patched", Warning;
     AmbiguousLink = "ambiguous-link", Error;
     Bpm = "bpm", Error;

@@ -9,6 +9,7 @@ mod inputs;
 pub(crate) mod render;
 mod revision;
 mod run;
+pub(crate) mod secrets;
 pub(crate) mod settings;
 
 use std::sync::{Arc, Mutex};

@@ -1,6 +1,7 @@
 //! One run of a command in a workspace.
 
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use indexmap::IndexSet;
 
@@ -18,16 +19,18 @@ pub(crate) struct Run<'w> {
     pub files: Files,
     pub renderer: Renderer<'w>,
     pub progress: &'w dyn Progress,
-    secrets: Mutex<Secrets>,
+    /// Those that were read, for the places of their secrets.
+    documents: Mutex<Vec<Documents>>,
+    shows_secrets: AtomicBool,
     notes: Mutex<IndexSet<String>>,
     skipped: Mutex<IndexSet<String>>,
 }
 
 impl<'w> Run<'w> {
     pub(crate) fn new(workspace: &'w Workspace, progress: &'w dyn Progress) -> Self {
-        let (secrets, notes, skipped) = Default::default();
+        let (documents, shows_secrets, notes, skipped) = Default::default();
         let renderer = Renderer::new(&workspace.ruby, progress);
-        Self { files: workspace.files(), renderer, progress, secrets, notes, skipped }
+        Self { files: workspace.files(), renderer, progress, documents, shows_secrets, notes, skipped }
     }
 
     /// Applies operations and fills in variables. `files` is `self.files`, or those of a revision.
@@ -38,12 +41,13 @@ impl<'w> Run<'w> {
         purpose: Purpose,
     ) -> Staged<Option<Documents>> {
         if inputs.show_secrets {
-            self.hide(Secrets::revealed());
+            self.show_secrets();
         }
         let mut read = Documents::read(files, inputs, purpose, self.progress);
-        if let Some(documents) = &read.value {
-            self.hide(documents.secrets());
+        for line in read.value.iter().flat_map(|documents| &documents.variables.notes) {
+            self.note(line);
         }
+        lock(&self.documents).extend(read.value.clone());
         // Every variable of a vars file that was not read would seem to be missing.
         if read.has_unread() {
             read.value = None;
@@ -80,14 +84,19 @@ impl<'w> Run<'w> {
         lock(&self.skipped).insert(line);
     }
 
-    /// Adds secrets that the outcome must not show.
-    pub(crate) fn hide(&self, secrets: Secrets) {
-        lock(&self.secrets).extend(secrets);
+    /// Lets excerpts show what looks like a secret.
+    pub(crate) fn show_secrets(&self) {
+        self.shows_secrets.store(true, Ordering::Relaxed);
     }
 
-    /// The secrets met so far.
+    /// The secrets of the documents that have been read.
     pub(crate) fn secrets(&self) -> Secrets {
-        lock(&self.secrets).clone()
+        let mut secrets =
+            if self.shows_secrets.load(Ordering::Relaxed) { Secrets::revealed() } else { Secrets::default() };
+        for masking in lock(&self.documents).iter().filter_map(|documents| documents.masking(None)) {
+            secrets.extend(masking.secrets().clone());
+        }
+        secrets
     }
 
     pub(crate) fn is_cancelled(&self) -> bool {
@@ -96,6 +105,7 @@ impl<'w> Run<'w> {
 
     /// Ends the run with a command's result. Its advice is dropped, and so are warnings that a comment silences.
     pub(crate) fn finish<T>(self, result: Staged<Option<T>>) -> Outcome<T> {
+        self.renderer.ruby.end_run();
         if self.is_cancelled() {
             return Outcome::new(None, Vec::new());
         }
@@ -105,11 +115,8 @@ impl<'w> Run<'w> {
         if let Some(line) = self.renderer.ruby.unconfined() {
             self.note(line);
         }
-        let secrets = self.secrets();
-        secrets.hide_in(&mut diagnostics);
-        let lines = |lines: &Mutex<IndexSet<String>>| {
-            lock(lines).iter().map(|line| secrets.mask(line).into_owned()).collect()
-        };
+        let secrets = if diagnostics.is_empty() { Secrets::default() } else { self.secrets() };
+        let lines = |lines: &Mutex<IndexSet<String>>| lock(lines).iter().cloned().collect();
         Outcome {
             value: result.value,
             diagnostics,

@@ -91,7 +91,11 @@ fn mistakes_in_the_manifest_are_found() {
         "unknown-reference ops.yml:3",
         &["`default`"],
     );
-    assert_finds(&replace("/releases/-", "{name: shop, version: '1'}"), "duplicate-name ops.yml:3", &["`shop`"]);
+    assert_finds(
+        &replace("/releases/-", "{name: shop, version: '1'}"),
+        "duplicate-name ops.yml:3",
+        &["`shop`"],
+    );
     assert_finds(
         &replace("/instance_groups/0/jobs/0/consumes?/bd", "nil"),
         "unknown-link ops.yml:2",
@@ -200,7 +204,10 @@ fn without_releases_or_a_cloud_config_it_checks_the_rest_and_says_so() {
 fn a_flood_of_findings_is_cut_short_and_says_so() {
     let keys: String = (0..12_000).map(|number| format!("    extra{number}: 1\n")).collect();
     let shop = shop();
-    shop.write("shop.yml", MANIFEST.replacen("    release: shop\n", &format!("    release: shop\n{keys}"), 1));
+    shop.write(
+        "shop.yml",
+        MANIFEST.replacen("    release: shop\n", &format!("    release: shop\n{keys}"), 1),
+    );
     let printed = shop.run(&["lint", "--baseline=known.yml", "--update-baseline"]).exited(1).stdout;
     assert_eq!(printed.matches("error[unknown-key]").count(), 10_000);
     assert_eq!(printed.matches("error[limit]").count(), 1);

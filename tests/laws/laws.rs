@@ -91,7 +91,7 @@ pub fn placeholders(text: &str) {
         Variables::resolve(&Files::default(), &sources, &[], &[], Credentials::StandIn, &(), &findings);
     variables.fill(&mut document, &findings);
     let diagnostics = [findings.take(), variables.undefined()].concat();
-    report::render(&diagnostics, &[], Format::Text, &variables.secrets(&[&document]));
+    show(&diagnostics);
     if found.iter().all(|(_, name)| name == "a" || !["a", "b", "unused"].contains(&placeholder::root(name))) {
         let fill = |found: &regex::Captures| {
             if name(found) == "a" { "((a))".to_owned() } else { found[0].to_owned() }

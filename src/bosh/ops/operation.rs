@@ -29,18 +29,6 @@ pub(crate) enum Action {
     TestAbsent,
 }
 
-impl Operation {
-    /// The value under the key that the path ends in, by which an inline secret is known.
-    pub(crate) fn assignment(&self) -> Option<Node> {
-        let (Action::Replace(value) | Action::Test(value)) = &self.action else { return None };
-        let key = self.path.tokens.iter().rev().find_map(|token| match &token.segment {
-            Segment::Key(key) => Some(key.as_str()),
-            _ => None,
-        });
-        Some(Node::map([(key.unwrap_or(""), value.clone())]))
-    }
-}
-
 /// The operations of a parsed ops file. Those that are wrong are reported and left out.
 pub(crate) fn parse(document: &Node, findings: &Findings) -> Vec<Operation> {
     if !document.is_null() && document.as_list().is_none() {

@@ -26,6 +26,7 @@ mod x509;
 
 pub use external::ExternalVar;
 pub(crate) use generate::{Authority, Profile};
+pub(crate) use hide::stand_in_for_key;
 pub(crate) use key::public_key_of;
 pub(crate) use links::{consumes_links, with_link_names};
 pub(crate) use resolve::Credentials;

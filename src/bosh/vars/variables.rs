@@ -11,6 +11,7 @@ use crate::diagnostic::{Diagnostic, Findings, Result, Rule, Staged};
 use crate::source::{Name, Origin};
 use crate::yaml::Node;
 
+#[derive(Clone)]
 pub(crate) struct Variables {
     pub(super) values: Values,
     pub(super) definitions: Vec<Definition>,
@@ -27,6 +28,7 @@ pub(crate) struct Variables {
     pub notes: Vec<String>,
 }
 
+#[derive(Clone)]
 pub(super) struct External {
     /// Its entry in `external-vars`, or else its first use.
     pub origin: Origin,

@@ -1,29 +1,29 @@
 //! Makes the diffs that users see, from texts that hold no secret.
 
-use indexmap::IndexMap;
-
 use super::causes::Sides;
 use super::files::{Pending, Version};
 use super::hunks;
 use super::model::{Change, Status};
 use super::withheld::{self, Texts};
-use crate::bosh::plan::Task;
+use crate::diagnostic::secrets::ShownText;
 use crate::workspace::Run;
 use crate::workspace::deployment::Deployment;
-use crate::workspace::render::RenderedJob;
+use crate::workspace::render::FileOnInstance;
 
 /// A text or a diff, or why it cannot be shown.
 pub(super) type Shown = Result<String, &'static str>;
 
+type Masked = Result<ShownText, &'static str>;
+
 pub(super) fn changes(pending: Vec<Pending>, sides: &Sides, run: &Run) -> Vec<Change> {
-    let before = side_texts(&pending, 0, sides.old, None, run);
-    let after = side_texts(&pending, 1, sides.new, Some(sides.old), run);
+    let (before, after) = (side_texts(&pending, 0, sides.old, run), side_texts(&pending, 1, sides.new, run));
     // The bosh CLI writes the values of variables into the manifest that it gives a director.
     let may_hold_secrets =
         sides.old.inputs.manifest != sides.new.inputs.manifest && !sides.new.inputs.show_secrets;
-    let change = |(pending, (before, after)): (Pending, (Shown, Shown))| {
+    let change = |(pending, (before, after)): (Pending, (Masked, Masked))| {
         let diff = || {
             let (before, after) = (before?, after?);
+            let (before, after) = (before.text(), after.text_after(&before));
             let hunks = if may_hold_secrets {
                 let [old, new] = pending.versions.map(real_text);
                 withheld::unified(old, Some(&before), Texts { real: new, shown: &after })
@@ -66,66 +66,15 @@ impl Change {
 }
 
 /// Each change's file on one side; empty where that side has none.
-fn side_texts(
-    pending: &[Pending],
-    side: usize,
-    deployment: &Deployment,
-    earlier: Option<&Deployment>,
-    run: &Run,
-) -> Vec<Shown> {
+fn side_texts(pending: &[Pending], side: usize, deployment: &Deployment, run: &Run) -> Vec<Masked> {
     let rendered = pending.iter().filter_map(|pending| {
         let version = pending.versions[side].filter(|version| version.bytes.is_some())?;
-        Some((version.job, version.position, pending.path))
+        Some(FileOnInstance { job: version.job, position: version.position, path: pending.path })
     });
-    let mut texts = texts(deployment, earlier, run, &Vec::from_iter(rendered)).into_iter();
+    let mut texts = run.renderer.shown(deployment, &Vec::from_iter(rendered)).into_iter();
     let text = |pending: &Pending| match pending.versions[side] {
-        None => Ok(String::new()),
         Some(Version { bytes: None, .. }) => Err("its template failed before"),
-        Some(_) => texts.next().unwrap_or_else(|| Ok(String::new())),
+        version => version.and_then(|_| texts.next()).unwrap_or_else(|| Ok(ShownText::public(""))),
     };
     pending.iter().map(text).collect()
-}
-
-/// The text of each file less its secrets, from a render with stand-ins.
-pub(super) fn texts(
-    deployment: &Deployment,
-    earlier: Option<&Deployment>,
-    run: &Run,
-    files: &[(&RenderedJob, usize, &str)],
-) -> Vec<Shown> {
-    let single = |job: &RenderedJob, position: usize| (std::ptr::from_ref(job).addr(), position);
-    let hides = !deployment.inputs.show_secrets && !files.is_empty();
-    let hidden = hides.then(|| deployment.with_stand_ins()).filter(|(_, stand_ins)| !stand_ins.is_empty());
-    let twins = hidden.as_ref().map(|(plan, stand_ins)| {
-        let twin = |&(rendered, position, _): &(&RenderedJob, usize, &str)| {
-            let Task { group, job, instances } = &rendered.task;
-            Some((
-                single(rendered, position),
-                plan.twin(&Task { group, job, instances: vec![instances[position]] })?,
-            ))
-        };
-        let tasks: IndexMap<_, Task> = files.iter().filter_map(twin).collect();
-        let jobs = run.renderer.run(deployment, tasks.values().cloned().collect()).unwrap_or_default();
-        (tasks.into_keys().zip(jobs).collect::<IndexMap<_, _>>(), stand_ins)
-    });
-    let secrets = run.secrets();
-    let own = deployment.documents.secrets();
-    let rotated = match earlier {
-        Some(earlier) if hides => own.changed_from(&earlier.documents.secrets()),
-        _ => Vec::new(),
-    };
-    let text = |&(job, position, path): &(&RenderedJob, usize, &str)| {
-        let (job, position) = match &twins {
-            None => (Some(job), position),
-            Some((jobs, _)) => (jobs.get(&single(job, position)), 0),
-        };
-        let file = job.and_then(|job| job.files(position).find(|file| file.path == path));
-        let file = file.ok_or("it does not render without its secrets; --show-secrets shows it")?;
-        let text = str::from_utf8(file.bytes).map_err(|_| "it is not text")?;
-        let text = twins.as_ref().map_or(text.into(), |(_, stand_ins)| stand_ins.mask(text));
-        let mark =
-            |text: String, name: &_| text.replace(&format!("(({name}))"), &format!("(({name}, changed))"));
-        Ok(rotated.iter().fold(secrets.mask(&text).into_owned(), mark))
-    };
-    files.iter().map(text).collect()
 }

@@ -36,9 +36,8 @@ struct Leaf {
 }
 
 pub(crate) fn of_manifest(inputs: &Inputs, run: &Run, findings: &Findings) -> Option<Annotated> {
-    let replay = Replay::run(inputs, run, findings, |_, _| {})?;
-    let secrets = run.secrets();
-    Some(Annotated::new(&replay.viewer(inputs, &secrets)(&replay.manifest, ""), &replay.variables))
+    let replay = Replay::read(inputs, run, findings)?;
+    Some(Annotated::new(&replay.show(&replay.documents.written.manifest), &replay.documents.variables))
 }
 
 impl Annotated {

@@ -12,7 +12,6 @@ use crate::diagnostic::report::layout::{inert, table};
 use crate::source::{Origin, Role};
 use crate::workspace::Inputs;
 use crate::workspace::Run;
-use crate::workspace::deployment::{Deployment, Documents, Purpose};
 use crate::yaml::{self, Node};
 
 /// Characters of a value in one step.
@@ -46,34 +45,32 @@ impl History {
     pub(crate) fn of(text: &str, inputs: &Inputs, run: &Run, findings: &Findings) -> Option<Self> {
         let path = findings.ok(Pointer::parse(text.trim_end_matches('/')))?.required();
         let (mut steps, mut before) = (Vec::new(), None);
-        let replay = Replay::run(inputs, run, findings, |operation, patcher| {
+        let replay = Replay::read(inputs, run, findings)?;
+        replay.steps(|operation, patcher| {
             let (followed, is_changed) = patcher.follow(&path);
             let now = written(followed);
             steps.extend(Step::between(before.as_ref(), now, is_changed, operation));
             // Holding the value itself would make each operation copy it.
             before = now.map(|now| now.origin.clone());
-        })?;
-        let (reached, is_end) = ops::follow(&replay.manifest, &path);
+        });
+        let (manifest, variables) = (&replay.documents.written.manifest, &replay.documents.variables);
+        let (reached, is_end) = ops::follow(manifest, &path);
         let last = written((reached, is_end));
-        let secrets = run.secrets();
-        let view = replay.viewer(inputs, &secrets);
-        let key =
-            text.rsplit('/').find(|part| part.parse::<i64>().is_err()).unwrap_or("").trim_end_matches('?');
         let mut texts = Vec::new();
         last.iter().for_each(|written| written.walk(&mut |node| texts.extend(node.as_str())));
-        let variables = Supply::of(texts, &replay.variables);
+        let supplies = Supply::of(texts, variables);
 
-        let mut value = last.map(|written| view(written, key));
+        let mut value = last.map(|written| replay.show(written));
         if !is_end {
             // The path may lead into a variable, or by a name that a variable gives.
-            let filled = view(&replay.manifest, "");
+            let filled = replay.show(manifest);
             value = written(ops::follow(&filled, &path)).cloned();
             if let Some(found) = value.as_ref().filter(|_| last.is_none()) {
                 steps.extend(Step::between(None, Some(found), false, None));
             }
         }
         if value.as_ref().is_none_or(Node::is_null)
-            && let Some(default) = default(text, inputs, run)
+            && let Some(default) = default(text, &replay)
         {
             steps.push(Step {
                 action: "default",
@@ -84,14 +81,14 @@ impl History {
             value = Some(default);
         }
         if steps.is_empty() {
-            findings.ok(ops::find(&replay.manifest, &path))?;
+            findings.ok(ops::find(manifest, &path))?;
         }
-        steps.iter_mut().for_each(|step| step.value = step.value.as_ref().map(|value| view(value, key)));
+        steps.iter_mut().for_each(|step| step.value = step.value.as_ref().map(|value| replay.show(value)));
         let parts = value
             .as_ref()
             .filter(|value| value.is_collection())
-            .map(|value| Annotated::new(value, &replay.variables));
-        Some(Self { path: text.to_owned(), value, steps, variables, parts })
+            .map(|value| Annotated::new(value, variables));
+        Some(Self { path: text.to_owned(), value, steps, variables: supplies, parts })
     }
 
     pub(crate) fn text(&self) -> String {
@@ -143,19 +140,14 @@ impl Step {
 
 /// The value at the end of a path, or the placeholder that it is a part of.
 fn written((node, is_end): (&Node, bool)) -> Option<&Node> {
-    let is_placeholder = |text: &str| placeholder::find(text).any(|found| found.bytes.len() == text.len());
-    (is_end || node.as_str().is_some_and(is_placeholder)).then_some(node)
+    (is_end || node.as_str().is_some_and(placeholder::is_whole)).then_some(node)
 }
 
 /// What a job gets for a property that its entry does not set, if its release was given.
-fn default(text: &str, inputs: &Inputs, run: &Run) -> Option<Node> {
+fn default(text: &str, replay: &Replay) -> Option<Node> {
     let (entry, property) = text.split_once("/properties")?;
-    if inputs.releases.paths.is_empty() && inputs.releases.directories.is_empty() {
-        return None;
-    }
-    let documents = Documents::read(&run.files, inputs, Purpose::Inspect, &()).value?;
-    let entry = ops::find(&documents.filled.manifest, &Pointer::parse(entry).ok()?.required()).ok()?;
-    let deployment = Deployment::plan(inputs, documents, &|| {}).value?;
+    let entry = ops::find(&replay.documents.filled.manifest, &Pointer::parse(entry).ok()?.required()).ok()?;
+    let deployment = replay.deployment()?;
     let (_, job) = deployment
         .plan
         .jobs()

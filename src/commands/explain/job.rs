@@ -3,15 +3,14 @@
 use serde::Serialize;
 
 use super::annotated::Annotated;
-use super::replay::masked;
 use super::sources::Place;
 use crate::bosh::plan::Task;
 use crate::bosh::release::Engine;
 use crate::commands::lint;
 use crate::diagnostic::Findings;
 use crate::diagnostic::Rule;
-use crate::diagnostic::Secrets;
 use crate::diagnostic::report::layout::{inert, table};
+use crate::diagnostic::secrets::ShownText;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engines::jinja;
 use crate::engines::process::{self, Kind, Process};
@@ -21,6 +20,7 @@ use crate::workspace::Inputs;
 use crate::workspace::Run;
 use crate::workspace::deployment::{Deployment, Purpose};
 use crate::workspace::render::Selector;
+use crate::workspace::secrets::{StandIns, Variant};
 use crate::yaml::Node;
 
 #[derive(Serialize)]
@@ -87,16 +87,8 @@ impl JobFacts {
         let documents = run.documents(&run.files, inputs, Purpose::Inspect).report(findings)?;
         let deployment = Deployment::plan(inputs, documents, &|| {}).report(findings)?;
         let real = findings.ok(select(&deployment, name))?;
-        // Values pass through templates on their way to the command line, so they come from stand-ins.
-        let hidden = (!inputs.show_secrets).then(|| deployment.with_stand_ins());
-        let (twin, mut secrets) = match &hidden {
-            Some((plan, stand_ins)) => (plan.twin(&real)?, stand_ins.clone()),
-            None => (real.clone(), Secrets::revealed()),
-        };
-        secrets.extend(run.secrets());
-
         let property = |declared: &crate::bosh::release::Property| {
-            let value = masked(twin.job.properties.dig(&declared.name).unwrap_or(&Node::default()), &secrets);
+            let value = deployment.shown(real.job.properties.dig(&declared.name).unwrap_or(&Node::default()));
             let kind = match value.origin.role() {
                 _ if value.is_null() => "unset",
                 Some(Role::Spec) => "default",
@@ -113,11 +105,12 @@ impl JobFacts {
             }
         };
         let mut facts = Self {
-            job: secrets.mask(&format!("{}/{}", real.group.name, real.job.spec.name)).into_owned(),
+            job: format!("{}/{}", real.group.name, real.job.spec.name),
             release: real.job.release.clone(),
-            instance: real.instances.first().map(|instance| {
-                secrets.mask(&format!("{}/{}", real.group.name, instance.index)).into_owned()
-            }),
+            instance: real
+                .instances
+                .first()
+                .map(|instance| format!("{}/{}", real.group.name, instance.index)),
             place: Place::from(&real.job.origin),
             properties: real.job.spec.properties.iter().map(property).collect(),
             command: Vec::new(),
@@ -129,11 +122,7 @@ impl JobFacts {
         if !real.instances.is_empty()
             && real.job.spec.templates.iter().any(|template| template.engine == Engine::Jinja)
         {
-            let resolve =
-                |task: &Task| jinja::resolve(task.job, task.instances[0], inputs.root()).ok().flatten();
-            resolve(&real)
-                .into_iter()
-                .for_each(|process| facts.describe(&process, &resolve(&twin).unwrap_or_default(), &secrets));
+            facts.describe_process(&deployment, &real);
             let jobs = run.renderer.render(&deployment, vec![real]).report(findings);
             let catalogs = Catalogs::new(&run.files, None);
             for found in jobs.iter().flat_map(|job| lint::kubernetes::overlaps(&deployment, job, &catalogs)) {
@@ -157,29 +146,51 @@ impl JobFacts {
         Some(facts)
     }
 
-    /// The real process says what is set and by whom, and its twin with stand-ins what may be shown of it.
-    fn describe(&mut self, real: &Process, twin: &Process, secrets: &Secrets) {
-        let settings = |real: &[process::Setting], twin: &[process::Setting]| {
+    /// Values pass through templates on their way to the command line, so stand-ins say what may be shown.
+    fn describe_process(&mut self, deployment: &Deployment, task: &Task) {
+        let resolve = |task: &Task| {
+            jinja::resolve(task.job, task.instances[0], deployment.inputs.root()).ok().flatten()
+        };
+        let Some(real) = resolve(task) else { return };
+        let twins = deployment.masking().map(|masking| {
+            [Variant::First, Variant::Second].map(|variant| {
+                let stand_ins = StandIns::new(masking, variant, std::slice::from_ref(task));
+                let twin =
+                    deployment.with_stand_ins(&stand_ins).and_then(|twin| resolve(&twin.plan.twin(task)?));
+                (stand_ins, twin.unwrap_or_default())
+            })
+        });
+        let show = |text_of: &dyn Fn(&Process) -> Option<&str>| {
+            let text = text_of(&real)?;
+            let Some(twins) = &twins else { return Some(text.to_owned()) };
+            Some(match twins.each_ref().map(|(stand_ins, twin)| Some(stand_ins.pieces(text_of(twin)?))) {
+                [Some(first), Some(second)] => ShownText::new(text, first, second).text(),
+                _ => "((hidden))".to_owned(),
+            })
+        };
+        let settings = |list: fn(&Process) -> &[process::Setting]| {
+            let all = list(&real);
             let setting = |(position, setting): (usize, &process::Setting)| {
                 let is_namesake = |other: &&process::Setting| other.name == setting.name;
-                let shown =
-                    twin.iter().filter(is_namesake).nth(real[..position].iter().filter(is_namesake).count());
-                let text = shown.and_then(|shown| shown.value.as_deref()).unwrap_or("((hidden))");
+                let repeat = all[..position].iter().filter(is_namesake).count();
+                // A name that differs with stand-ins was made of a secret.
+                let name = show(&|process| Some(&list(process).iter().find(is_namesake)?.name));
+                let value =
+                    show(&|process| list(process).iter().filter(is_namesake).nth(repeat)?.value.as_deref());
                 Setting {
-                    name: secrets.mask(&setting.name).into_owned(),
-                    value: setting.value.as_ref().map(|_| secrets.mask(text).into_owned()),
+                    name: name.unwrap_or_default(),
+                    value,
                     kind: setting.kind,
                     place: Place::from(&setting.origin),
                 }
             };
-            real.iter().enumerate().map(setting).collect()
+            all.iter().enumerate().map(setting).collect()
         };
-        self.command = [&real.executable]
-            .into_iter()
-            .chain(&real.subcommand)
-            .map(|word| secrets.mask(word).into_owned())
-            .collect();
-        (self.flags, self.env) = (settings(&real.flags, &twin.flags), settings(&real.env, &twin.env));
+        (self.flags, self.env) = (settings(|process| &process.flags), settings(|process| &process.env));
+        self.command.extend(show(&|process| Some(&process.executable)));
+        for position in 0..real.subcommand.len() {
+            self.command.extend(show(&|process| Some(process.subcommand.get(position)?)));
+        }
     }
 
     pub(crate) fn text(&self) -> String {

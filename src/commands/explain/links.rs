@@ -38,14 +38,12 @@ impl Links {
                 run.skip(line);
             }
         }
-        let secrets = run.secrets();
-        let mask = |text: &str| secrets.mask(text).into_owned();
         let link = |wiring: &Wiring| Link {
-            consumer: mask(&wiring.consumer),
+            consumer: wiring.consumer.clone(),
             link: wiring.link.clone(),
             kind: wiring.kind.clone(),
-            provider: wiring.provider.as_deref().map(mask),
-            reason: mask(&wiring.reason),
+            provider: wiring.provider.clone(),
+            reason: wiring.reason.clone(),
             place: Place::from(&wiring.origin),
         };
         Some(Self(deployment.plan.wiring.iter().map(link).collect()))

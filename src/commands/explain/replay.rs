@@ -1,71 +1,53 @@
-//! Applies the operations one at a time, and shows values without their secrets. It needs no releases.
+//! The manifest as it is written, with its operations applied, and how to show its values. It needs no releases.
 
-use crate::bosh::Layers;
+use std::cell::OnceCell;
+
 use crate::bosh::ops::{Operation, Patcher};
-use crate::bosh::vars::{Credentials, Variables};
 use crate::diagnostic::Findings;
-use crate::diagnostic::Secrets;
-use crate::workspace::Inputs;
-use crate::workspace::Run;
+use crate::workspace::deployment::{Deployment, Documents, Purpose};
+use crate::workspace::{Inputs, Run};
 use crate::yaml::Node;
 
-pub(crate) struct Replay {
-    /// With its placeholders.
-    pub manifest: Node,
-    pub variables: Variables,
+pub(crate) struct Replay<'a> {
+    pub documents: Documents,
+    inputs: &'a Inputs,
+    /// Planned only if a job's spec is wanted.
+    deployment: OnceCell<Option<Deployment>>,
 }
 
-impl Replay {
+impl<'a> Replay<'a> {
+    pub(crate) fn read(inputs: &'a Inputs, run: &Run, findings: &Findings) -> Option<Self> {
+        let documents = run.documents(&run.files, inputs, Purpose::Describe).report(findings)?;
+        (findings.errors() == 0).then_some(Self { documents, inputs, deployment: OnceCell::new() })
+    }
+
     /// Shows `watch` the base manifest, and then the manifest after each operation.
-    pub(crate) fn run(
-        inputs: &Inputs,
-        run: &Run,
-        findings: &Findings,
-        mut watch: impl FnMut(Option<&Operation>, &mut Patcher),
-    ) -> Option<Self> {
-        let mut layers = Layers::read(&run.files, &inputs.manifest, &inputs.ops_files, findings)?;
-        let mut patcher = Patcher::new(std::mem::take(&mut layers.base));
+    pub(crate) fn steps(&self, mut watch: impl FnMut(Option<&Operation>, &mut Patcher)) {
+        let (mut patcher, reported) = (Patcher::new(self.documents.layers.base.clone()), Findings::default());
         watch(None, &mut patcher);
-        for operation in &layers.operations {
-            patcher.apply(operation, findings);
+        for operation in &self.documents.layers.operations {
+            patcher.apply(operation, &reported);
             watch(Some(operation), &mut patcher);
         }
-        let manifest = patcher.finish(findings);
-        let variables = Variables::resolve(
-            &run.files,
-            &inputs.variables,
-            &inputs.built_in(),
-            &[&manifest],
-            Credentials::Unresolved,
-            &(),
-            findings,
-        );
-        run.hide(if inputs.show_secrets {
-            Secrets::revealed()
-        } else {
-            layers.secrets(&variables, &[&manifest])
-        });
-        (findings.errors() == 0).then_some(Self { manifest, variables })
     }
 
-    /// A function that fills in a value, given its key.
-    pub(crate) fn viewer<'a>(
-        &'a self,
-        inputs: &'a Inputs,
-        secrets: &'a Secrets,
-    ) -> impl Fn(&Node, &str) -> Node + 'a {
-        let masker = self.variables.masker();
-        move |node, key| match inputs.show_secrets {
-            true => self.variables.filled(node, &Findings::default()),
-            false => masked(&masker(node, key), secrets),
+    /// The plan, as far as the releases at hand give one. Its problems are not this command's.
+    pub(crate) fn deployment(&self) -> Option<&Deployment> {
+        self.deployment
+            .get_or_init(|| Deployment::plan(self.inputs, self.documents.clone(), &|| {}).value)
+            .as_ref()
+    }
+
+    /// A written value, filled in for display.
+    pub(crate) fn show(&self, node: &Node) -> Node {
+        let Some(masking) = self.documents.masking(None) else {
+            return self.documents.variables.filled(node, &Findings::default());
+        };
+        let shown = masking.show_written(node);
+        // Planning takes longer than all the rest, so it is done only if it could unmask something here.
+        if !masking.depends_on_jobs || shown == self.documents.variables.filled(node, &Findings::default()) {
+            return shown;
         }
+        self.deployment().and_then(Deployment::masking).map_or(shown, |masking| masking.show_written(node))
     }
-}
-
-/// A secret may also stand under a key that does not give it away.
-pub(crate) fn masked(node: &Node, secrets: &Secrets) -> Node {
-    node.map_scalars(&mut |scalar| match scalar.text().map(|text| secrets.mask(text)) {
-        Some(std::borrow::Cow::Owned(text)) => text.trim_end().into(),
-        _ => scalar.value.clone(),
-    })
 }

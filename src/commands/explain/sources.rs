@@ -5,7 +5,7 @@ use std::fmt;
 use indexmap::IndexSet;
 use serde::Serialize;
 
-use crate::bosh::vars::{Variables, placeholder};
+use crate::bosh::vars::{Provider, Variables, placeholder};
 use crate::source::{Origin, Role};
 
 /// Without a place, `file` is empty. A flag or an environment variable has no line.
@@ -46,13 +46,14 @@ impl Supply {
         let names: IndexSet<&str> =
             texts.into_iter().flat_map(placeholder::find).map(|found| found.name).collect();
         let supply = |name: &str| {
-            let (source, origin) = match variables.origin(name) {
-                Some(origin) => ("supplied", Some(origin)),
-                None if variables.is_built_in(name) => ("built in", None),
-                None => {
-                    variables.definition(name).map_or(("missing", None), |origin| ("generated", Some(origin)))
-                }
+            let source = match variables.provider(name) {
+                Provider::Supplied | Provider::Stored => "supplied",
+                Provider::Generated => "generated",
+                Provider::External => "external",
+                Provider::BuiltIn => "built in",
+                Provider::Missing => "missing",
             };
+            let origin = variables.origin(name).or(variables.definition(name));
             Self { name: name.to_owned(), source, place: origin.map(Place::from).unwrap_or_default() }
         };
         names.into_iter().map(supply).collect()

@@ -111,7 +111,7 @@ impl JobTests {
         let workspace = Workspace::new();
         let run = Run::new(&workspace, &());
         // A test's values stand in its file for all to read.
-        run.hide(Secrets::revealed());
+        run.show_secrets();
         let report = Staged::run(|findings| self.report(&run, progress, findings));
         run.finish(report)
     }

@@ -130,16 +130,35 @@ impl Lint {
     }
 
     fn check(&self, deployment: &Deployment, run: &Run, findings: &Findings) {
-        checks::before_render(deployment, findings);
+        let before_render =
+            |deployment: &Deployment| Staged::run(|findings| checks::before_render(deployment, findings));
+        deployment.checked(before_render).report(findings);
         check_directives(deployment, findings);
-        let jobs = run.renderer.render(deployment, render::tasks(&deployment.plan, &[])).report(findings);
+        let tasks = render::tasks(&deployment.plan, &[]);
+        let jobs = run.renderer.render(deployment, tasks.clone()).report(findings);
         if run.is_cancelled() {
             return;
         }
-        checks::after_render(deployment, run, &jobs, findings);
-        for line in findings.ok(kubernetes::check(self, deployment, &jobs, findings)).into_iter().flatten() {
+        let checked = deployment.hide_secrets(self.check_files(deployment, &jobs, run), &tasks, |twin| {
+            let jobs = run.renderer.render(twin, render::tasks(&twin.plan, &[])).value;
+            self.check_files(twin, &jobs, run).into_findings()
+        });
+        for line in checked.report(findings) {
             run.skip(line);
         }
+    }
+
+    /// The value is what had to be skipped.
+    fn check_files(
+        &self,
+        deployment: &Deployment,
+        jobs: &[render::RenderedJob],
+        run: &Run,
+    ) -> Staged<Vec<String>> {
+        Staged::run(|findings| {
+            checks::after_render(deployment, run, jobs, findings);
+            findings.ok(kubernetes::check(self, deployment, jobs, findings)).into_iter().flatten().collect()
+        })
     }
 
     /// Takes out the warnings that lie wholly in vendored files.
@@ -160,10 +179,7 @@ impl Lint {
     fn apply_baseline(&self, found: &mut Vec<Diagnostic>, is_complete: bool, run: &Run) -> Result<()> {
         match &self.baseline {
             Some(path) if !self.update_baseline => baseline::subtract(path, found, is_complete, run),
-            Some(path) if is_complete && !run.is_cancelled() => {
-                run.secrets().hide_in(found);
-                baseline::record(path, found, run)
-            }
+            Some(path) if is_complete && !run.is_cancelled() => baseline::record(path, found, run),
             Some(path) => {
                 run.note(format!("left {path} as it was, since not all of the input could be read"));
                 Ok(())

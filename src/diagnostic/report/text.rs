@@ -36,7 +36,7 @@ fn place<'a>(origin: &'a Origin, secrets: &Secrets) -> Option<Element<'a>> {
         return Some(annotate_snippets::Origin::path(&source.name).line(origin.line()).into());
     }
     let line = &source.text[bytes.clone()];
-    let shown = secrets.mask_excerpt(line);
+    let shown = secrets.line(source, origin.line());
     let within = |at: usize| line.floor_char_boundary(at.clamp(bytes.start, bytes.end) - bytes.start);
     let marked: Range<usize> = if shown == line {
         within(origin.bytes().start)..within(origin.bytes().end)

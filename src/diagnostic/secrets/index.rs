@@ -1,14 +1,14 @@
-//! Finds any of many secrets in a text. Aho-Corasick would take quadratic time to set up for them.
+//! Finds any of many secrets or stand-ins in a text. Aho-Corasick would take quadratic time to set up for them.
 
 use std::collections::BTreeSet;
 
 use foldhash::HashMap;
 
-/// A shorter secret is masked only as a word of its own, or it would be found inside other words.
+/// A shorter secret is found only as a word of its own, or it would be found inside other words.
 pub(super) const DISTINCTIVE: usize = 8;
 
 #[derive(Clone, Default)]
-pub(super) struct Index {
+pub(crate) struct Index {
     /// The first place of each secret among those given.
     places: HashMap<Box<str>, usize>,
     /// The lengths of the distinctive secrets, by how they start.

@@ -1,11 +1,14 @@
 //! A deployment's YAML, with operations applied and variables filled in.
 
+use std::sync::Arc;
+
 use camino::Utf8PathBuf;
 
+use super::Deployment;
+use super::masking::LazyMasking;
 use crate::bosh::Layers;
-use crate::bosh::vars::{Credentials, VarSources, Variables, placeholder};
+use crate::bosh::vars::{self, Credentials, VarSources, Variables, placeholder};
 use crate::diagnostic::Rule;
-use crate::diagnostic::Secrets;
 use crate::diagnostic::{Diagnostic, Findings, Staged, list};
 use crate::source::Progress;
 use crate::source::{Files, Role};
@@ -19,22 +22,25 @@ pub(crate) enum Purpose<'a> {
     Deploy,
     /// A look at it. Credentials have stand-ins, and what lacks an input is skipped.
     Inspect,
+    /// A look at what is written. Credentials that have no value keep their placeholders.
+    Describe,
     /// A look at it beside these documents, whose stand-ins it shares.
     CompareWith(&'a Documents),
 }
 
+#[derive(Clone)]
 pub(crate) struct Documents {
     /// Where they were read from, and where their releases are.
     pub files: Files,
     pub deploys: bool,
-    pub layers: Layers,
+    pub layers: Arc<Layers>,
     pub variables: Variables,
     /// With their placeholders.
     pub written: Set,
     pub filled: Set,
     pub live: Vec<Node>,
-    shows_secrets: bool,
-    known_secrets: std::sync::OnceLock<Secrets>,
+    /// `None` if secrets are to be shown.
+    pub(super) masking: Option<Arc<LazyMasking>>,
 }
 
 #[derive(Clone)]
@@ -47,12 +53,22 @@ pub(crate) struct Set {
 }
 
 impl Set {
-    fn own(&self) -> Vec<&Node> {
+    pub(super) fn own(&self) -> Vec<&Node> {
         [&self.manifest].into_iter().chain(&self.cloud).chain(&self.runtime).collect()
     }
 
-    fn own_mut(&mut self) -> Vec<&mut Node> {
-        [&mut self.manifest].into_iter().chain(&mut self.cloud).chain(&mut self.runtime).collect()
+    pub(super) fn all_mut(&mut self) -> Vec<&mut Node> {
+        let configs = self.cloud.iter_mut().chain(&mut self.runtime);
+        [&mut self.manifest].into_iter().chain(configs).chain(&mut self.linked).collect()
+    }
+
+    pub(super) fn filled(&self, variables: &mut Variables, findings: &Findings) -> Self {
+        let mut filled = self.clone();
+        for document in [&mut filled.manifest].into_iter().chain(&mut filled.cloud).chain(&mut filled.runtime)
+        {
+            variables.fill(document, findings);
+        }
+        filled
     }
 }
 
@@ -64,7 +80,14 @@ impl Documents {
         purpose: Purpose,
         progress: &dyn Progress,
     ) -> Staged<Option<Self>> {
-        Staged::run(|findings| Self::fill(files, inputs, purpose, progress, findings))
+        let mut read = Staged::run(|findings| Self::fill(files, inputs, purpose, progress, findings));
+        if read.has_findings()
+            && let Some(documents) = read.value.clone()
+            && let Some(masking) = documents.masking(None)
+        {
+            masking.hide_in(&mut read, &[], |stand_ins| documents.with_stand_ins(stand_ins).into_findings());
+        }
+        read
     }
 
     fn fill(
@@ -87,40 +110,58 @@ impl Documents {
         let manifest = layers.apply(layers.base.clone(), findings);
         let written = Set { manifest, cloud: cloud?, runtime: runtime?, linked: linked? };
 
-        // A run that is bound to fail goes on with stand-ins, to report the rest of its problems.
-        let can_store = inputs.variables.store.is_some();
         let deploys = matches!(purpose, Purpose::Deploy);
-        let generates = deploys && can_store && findings.errors() == 0;
-        let credentials = if generates { Credentials::Generate } else { Credentials::StandIn };
-        let built_in = inputs.built_in();
-        let mut variables = Variables::resolve(
-            files,
-            &inputs.variables,
-            &built_in,
-            &written.own(),
-            credentials,
-            progress,
-            findings,
-        );
+        let credentials = match purpose {
+            Purpose::Deploy => Credentials::Deploy,
+            Purpose::Describe => Credentials::Unresolved,
+            Purpose::Inspect | Purpose::CompareWith(_) => Credentials::StandIn,
+        };
+        let resolve = |defining: &Set, credentials, findings: &Findings| {
+            Variables::resolve(
+                files,
+                &inputs.variables,
+                &inputs.built_in(),
+                &defining.own(),
+                credentials,
+                progress,
+                findings,
+            )
+        };
+        let layers = Arc::new(layers);
+        let documents = |mut variables: Variables, findings: &Findings| Self {
+            files: files.clone(),
+            deploys,
+            layers: layers.clone(),
+            filled: written.filled(&mut variables, findings),
+            variables,
+            written: written.clone(),
+            live: live.clone(),
+            masking: LazyMasking::new(inputs),
+        };
+
+        let mut defining = written.clone();
+        if vars::consumes_links(&written.manifest) && credentials != Credentials::Unresolved {
+            // A certificate's names come from the plan, so there is a first one with stand-ins.
+            let ignored = Findings::default();
+            let draft = Self {
+                masking: None,
+                ..documents(resolve(&written, Credentials::StandIn, &ignored), &ignored)
+            };
+            if let Some(Deployment { plan, .. }) = Deployment::plan(inputs, draft, &|| {}).value {
+                defining.manifest = vars::with_link_names(&written.manifest, |from, kind, wildcard| {
+                    plan.link_dns_name(from, kind, wildcard)
+                });
+            }
+        }
+        let mut variables = resolve(&defining, credentials, findings);
         if let Purpose::CompareWith(other) = purpose {
             variables.align_stand_ins(&other.variables);
         }
-        let mut filled = written.clone();
-        filled.own_mut().into_iter().for_each(|document| variables.fill(document, findings));
-        if deploys && !can_store {
-            findings.ok(check_supplied(&variables));
+        let documents = documents(variables, findings);
+        if deploys && inputs.variables.store.is_none() {
+            findings.ok(check_supplied(&documents.variables));
         }
-        Some(Self {
-            files: files.clone(),
-            deploys,
-            layers,
-            variables,
-            written,
-            filled,
-            live,
-            shows_secrets: inputs.show_secrets,
-            known_secrets: Default::default(),
-        })
+        Some(documents)
     }
 
     /// A manifest that jobsmith has made, in which nothing is a variable.
@@ -130,40 +171,13 @@ impl Documents {
         Self {
             files: files.clone(),
             deploys: false,
-            layers,
+            layers: Arc::new(layers),
             variables: no_variables(),
             filled: written.clone(),
             written,
             live: Vec::new(),
-            shows_secrets: true,
-            known_secrets: Default::default(),
+            masking: None,
         }
-    }
-
-    pub(crate) fn secrets(&self) -> Secrets {
-        let mut documents = self.written.own();
-        documents.extend(&self.written.linked);
-        self.layers.secrets(&self.variables, &documents)
-    }
-
-    /// A value of the filled documents, fit to show: each secret in it is `((name))`.
-    pub(crate) fn shown(&self, node: &Node) -> Node {
-        if self.shows_secrets {
-            return node.clone();
-        }
-        let secrets = self.known_secrets.get_or_init(|| self.secrets());
-        node.map_scalars(&mut |scalar| match scalar.text().map(|text| secrets.mask(text)) {
-            Some(std::borrow::Cow::Owned(text)) => text.trim_end().into(),
-            _ => scalar.value.clone(),
-        })
-    }
-
-    /// The documents with a stand-in for each secret that a template can reach, and those stand-ins.
-    pub(super) fn with_stand_ins(&self) -> (Set, Secrets) {
-        let mut set = self.written.clone();
-        let mut stand_ins = self.variables.fill_with_stand_ins(&mut set.own_mut());
-        stand_ins.extend(no_variables().fill_with_stand_ins(&mut Vec::from_iter(&mut set.linked)));
-        (set, stand_ins)
     }
 }
 

@@ -1,6 +1,6 @@
-//! Problems that only follow from a variable having no value, which is reported already.
+//! Problems that only follow from a variable having no value, which is reported already, or a guessed one.
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use crate::bosh::plan::Plan;
 use crate::bosh::vars::Variables;
@@ -14,12 +14,16 @@ pub(crate) struct FollowOnErrors {
     unfilled: HashSet<Origin>,
     /// The dotted names of the properties that are given such a string.
     properties: HashSet<String>,
+    /// The strings that name an external variable whose shape is a guess, with its name.
+    guessed: HashMap<Origin, String>,
 }
 
 impl FollowOnErrors {
     pub(super) fn new(variables: &Variables, plan: Option<&Plan>) -> Self {
         let unfilled = variables.uses.iter().filter(|used| !used.found).map(|used| used.origin.clone());
-        let mut follow_on_errors = Self { unfilled: unfilled.collect(), properties: HashSet::default() };
+        let guessed = variables.guessed_uses().map(|used| (used.origin.clone(), used.name.clone())).collect();
+        let mut follow_on_errors =
+            Self { unfilled: unfilled.collect(), properties: HashSet::default(), guessed };
         if !follow_on_errors.unfilled.is_empty() {
             let jobs = plan.into_iter().flat_map(|plan| &plan.groups).flat_map(|group| &group.jobs);
             jobs.for_each(|job| follow_on_errors.collect("", &job.given));
@@ -36,6 +40,18 @@ impl FollowOnErrors {
                     .subject
                     .as_ref()
                     .is_some_and(|subject| subject.names().into_iter().any(is_below_unfilled)))
+    }
+
+    /// Makes an error a warning if it may only follow from guessing the shape of a variable in `given`.
+    pub(crate) fn doubt(&self, found: Diagnostic, given: &Node) -> Diagnostic {
+        let mut name = None;
+        given.walk(&mut |node| name = name.or(self.guessed.get(&node.origin)));
+        match name {
+            Some(name) if found.unread.is_none() => found.into_warning().help(format!(
+                "the shape of (({name})) is a guess: declare it under `external-vars` in jobsmith.yml"
+            )),
+            _ => found,
+        }
     }
 
     /// Where a value that a job is given still holds a placeholder.

@@ -3,6 +3,7 @@
 
 mod documents;
 mod follow_on_errors;
+mod masking;
 mod planning;
 
 pub(crate) use documents::{Documents, Purpose};

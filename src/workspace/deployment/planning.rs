@@ -16,11 +16,11 @@ use crate::bosh::manifest::{
 use crate::bosh::plan::{self, DirectorState, Plan, PlannedJob};
 use crate::bosh::release::{Engine, Finder, Pin, Releases};
 use crate::bosh::vars::{Variables, placeholder};
-use crate::diagnostic::{Diagnostic, Findings, Rule, Secrets, Staged, list};
+use crate::diagnostic::{Diagnostic, Findings, Rule, Staged, list};
 use crate::kubernetes::patches::Patches;
 use crate::source::Name;
 use crate::workspace::Inputs;
-use crate::yaml::Node;
+use crate::yaml::{Node, Value};
 
 pub(crate) struct Deployment {
     pub inputs: Inputs,
@@ -65,7 +65,17 @@ impl Deployment {
         documents: Documents,
         needs_ruby: &(dyn Fn() + Sync),
     ) -> Staged<Option<Self>> {
-        Staged::run(|findings| Self::build(earlier, inputs, documents, needs_ruby, findings))
+        let build =
+            |documents| Staged::run(|findings| Self::build(earlier, inputs, documents, needs_ruby, findings));
+        let mut planned = build(documents.clone());
+        if planned.has_findings()
+            && let Some(masking) = documents.masking(planned.value.as_ref().map(|planned| &planned.plan))
+        {
+            masking.hide_in(&mut planned, &[], |stand_ins| {
+                build(documents.with_stand_ins(stand_ins).value).into_findings()
+            });
+        }
+        planned
     }
 
     fn build(
@@ -91,7 +101,11 @@ impl Deployment {
         let follow_on_errors =
             FollowOnErrors::new(&documents.variables, planned.value.as_ref().map(|(plan, ..)| plan));
         findings.extend(documents.variables.undefined());
-        let planned = planned.retain(|found| !follow_on_errors.explains(found)).report(findings);
+        let mut planned = planned.retain(|found| !follow_on_errors.explains(found));
+        for found in &mut planned.diagnostics {
+            *found = follow_on_errors.doubt(found.clone(), &Node::new(Value::Null, &found.origin));
+        }
+        let planned = planned.report(findings);
 
         let (plan, typed, releases) = planned?;
         check_linked_values(inputs, &plan, findings);
@@ -112,21 +126,9 @@ impl Deployment {
         })
     }
 
-    /// The plan with a stand-in for each secret, and those stand-ins.
-    pub(crate) fn with_stand_ins(&self) -> (Plan, Secrets) {
-        let (ignored, (set, stand_ins)) = (Findings::default(), self.documents.with_stand_ins());
-        let typed = Typed::read(&set, &self.documents.live, &ignored);
-        (
-            typed
-                .map(|typed| typed.plan(&self.documents, &self.releases, self.earlier.as_ref(), &ignored))
-                .unwrap_or_default(),
-            stand_ins,
-        )
-    }
-
-    /// A value of the filled documents or of the plan, fit to show: each secret in it is `((name))`.
-    pub(crate) fn shown(&self, node: &Node) -> Node {
-        self.documents.shown(node)
+    /// Other documents, planned as these were.
+    pub(super) fn planned_again(&self, documents: Documents) -> Staged<Option<Self>> {
+        Self::plan_after(self.earlier.as_ref(), &self.inputs, documents, &|| {})
     }
 
     /// The error for a release that is needed and is missing, with how to get it.

@@ -29,11 +29,14 @@ impl<'p> Renderer<'p> {
         mut tasks: Vec<Task<'a>>,
     ) -> Staged<Vec<RenderedJob<'a>>> {
         tasks.retain(|task| deployment.can_render(task.job));
-        Staged::run(|findings| {
-            let jobs = findings.ok(self.run(deployment, tasks)).unwrap_or_default();
+        let rendered = Staged::run(|findings| {
+            let jobs = findings.ok(self.run(deployment, tasks.clone())).unwrap_or_default();
             failures::report(self, deployment, &jobs, findings);
             patches::report(deployment, &jobs, findings);
             jobs
+        });
+        deployment.hide_secrets(rendered, &tasks, |twin| {
+            self.render(twin, tasks.iter().filter_map(|task| twin.plan.twin(task)).collect()).into_findings()
         })
     }
 

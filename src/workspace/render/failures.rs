@@ -24,13 +24,13 @@ pub(super) fn report(
 ) {
     let mut failures = IndexMap::new();
     for RenderedJob { task, results, .. } in jobs {
-        for (&instance, results) in task.instances.iter().zip(results) {
+        for (position, results) in results.iter().enumerate() {
             let errors = results.iter().filter_map(|result| result.as_ref().err());
             // A macro that fails does so in every template that calls it.
             let errors: IndexMap<_, _> =
                 errors.map(|error| ((&task.job.origin, &error.origin, &error.message), error)).collect();
             for (key, error) in errors {
-                let first = || Task { group: task.group, job: task.job, instances: vec![instance] };
+                let first = || task.on_one(position);
                 failures
                     .entry(key)
                     .or_insert_with(|| Failure { error: error.clone(), first: first(), instances: 0 })
@@ -42,9 +42,7 @@ pub(super) fn report(
     failures.retain(|Failure { error, first, .. }| {
         !deployment.follow_on_errors.explains(error) && !misses_unresolved_link(error, first.job)
     });
-    if !deployment.inputs.show_secrets {
-        hide_secrets(renderer, deployment, &mut failures);
-    }
+    hide_secrets(renderer, deployment, &mut failures);
     for Failure { mut error, first, instances } in failures {
         let more = if instances > 1 { format!(" and {} more", instances - 1) } else { String::new() };
         if let Some(unfilled) =
@@ -57,6 +55,7 @@ pub(super) fn report(
         if error.is(Rule::TemplateError) {
             error.subject.get_or_insert_with(job);
         }
+        error = deployment.follow_on_errors.doubt(error, &first.job.given);
         findings.push(error.note(format!("on {}/{}{more}", first.group.name, first.instances[0].index)));
     }
 }
@@ -66,39 +65,23 @@ pub(crate) fn misses_unresolved_link(error: &Diagnostic, job: &PlannedJob) -> bo
     matches!(&error.subject, Some(Subject::Link(link)) if job.unresolved.contains(link))
 }
 
-/// Masking cannot follow a value through a template. So what a template said is taken from a second
-/// run with stand-ins, and withheld if that run does not fail in the same place.
+/// What a template said is withheld if it does not fail in the same place with stand-ins.
 fn hide_secrets(renderer: &Renderer, deployment: &Deployment, failures: &mut [Failure]) {
     let mut speaking: Vec<_> =
         failures.iter_mut().filter(|failure| failure.error.derived.is_some()).collect();
-    if speaking.is_empty() {
-        return;
-    }
-    let (plan, stand_ins) = deployment.with_stand_ins();
-    if stand_ins.is_empty() {
-        return;
-    }
-    let tasks: IndexMap<_, _> = speaking
+    let said = speaking
         .iter()
-        .filter_map(|failure| Some((place(&failure.first), plan.twin(&failure.first)?)))
-        .collect();
-    let again = renderer.run(deployment, tasks.into_values().collect()).unwrap_or_default();
-    for Failure { error, first, .. } in speaking.iter_mut().map(|failure| &mut **failure) {
-        let results = again
-            .iter()
-            .filter(|job| place(&job.task) == place(first))
-            .flat_map(|job| job.results.iter().flatten());
-        let same = results
-            .filter_map(|result| result.as_ref().err())
-            .find(|other| other.origin == error.origin && other.message == error.message);
-        error.derived = same.and_then(|same| Some(stand_ins.mask(same.derived.as_ref()?).into_owned()));
+        .map(|failure| (failure.first.clone(), failure.error.derived.as_deref().unwrap_or("")));
+    let shown = renderer.shown_texts(deployment, &Vec::from_iter(said), |number, twin| {
+        let real = &speaking[number].error;
+        let mut errors = twin.results.iter().flatten().filter_map(|result| result.as_ref().err());
+        errors.find(|error| error.origin == real.origin && error.rule == real.rule)?.derived.clone()
+    });
+    for (Failure { error, .. }, shown) in speaking.iter_mut().map(|failure| &mut **failure).zip(shown) {
+        error.derived = shown.map(|shown| shown.text());
         if error.derived.is_none() {
             *error =
                 error.clone().note("what the template said depends on a secret; --show-secrets shows it");
         }
     }
-}
-
-fn place<'a>(task: &Task<'a>) -> (&'a str, &'a str, usize) {
-    (&task.group.name, &task.job.spec.name, task.instances[0].index)
 }

@@ -5,9 +5,11 @@ mod failures;
 mod files;
 mod patches;
 mod select;
+mod shown;
 
 pub(crate) use engines::Renderer;
 pub(crate) use failures::misses_unresolved_link;
 pub(crate) use files::{File, InstanceJobs, RenderedJob, by_instance};
 pub use select::Selector;
 pub(crate) use select::tasks;
+pub(crate) use shown::FileOnInstance;
