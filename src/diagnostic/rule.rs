@@ -137,7 +137,6 @@ rules! {
     SymbolValue = "symbol-value", Warning;
     TemplateError = "template-error", Error;
     TemplateSyntax = "template-syntax", Error;
-    UnconfirmedSetting = "unconfirmed-setting", Warning;
     UndeclaredProperty = "undeclared-property", Error;
     UndeclaredRead = "undeclared-read", Warning;
     UndeclaredTemplateLink = "undeclared-template-link", Warning;
