@@ -125,7 +125,7 @@ impl Variables {
         credentials: Credentials,
         findings: &Findings,
     ) {
-        let authorities: Vec<Name> = self.definitions.iter().filter_map(|it| self.ca_of(it)).collect();
+        let authorities: Vec<Name> = self.authorities().collect();
         let signs: HashSet<&str> = authorities.iter().map(|ca| ca.as_str()).collect();
         let mentions = external::mentions(documents);
         let used = mentions.iter().map(|(name, mentions)| (*name, mentions[0].origin));
@@ -262,11 +262,7 @@ impl Variables {
     }
 
     fn authority(&self, name: &Name, store: &Store) -> Result<Authority> {
-        let mut authority = Authority::load(name, self.value(name).ok_or_else(|| self.missing_ca(name))?)?;
-        if let Some(rotation) = store.rotation(name) {
-            authority.trusted += rotation.other_certificate();
-        }
-        Ok(authority)
+        Ok(Authority::load(name, self.value(name).ok_or_else(|| self.missing_ca(name))?)?.in_store(store))
     }
 
     fn missing_ca(&self, name: &Name) -> Diagnostic {

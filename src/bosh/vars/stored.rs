@@ -21,7 +21,7 @@ const NOTICE: Duration = Duration::days(30);
 pub(super) fn check_expiry(variables: &Variables, documents: &[&Node], deploys: bool, findings: &Findings) {
     let now = OffsetDateTime::now_utc();
     let used = LazyCell::new(|| {
-        let authorities = variables.definitions.iter().filter_map(|it| Some(variables.ca_of(it)?.value));
+        let authorities = variables.authorities().map(|ca| ca.value);
         external::mentions(documents)
             .into_keys()
             .map(str::to_owned)

@@ -65,9 +65,7 @@ impl Variables {
             item.get("name").and_then(Node::as_str).is_some_and(|name| self.value(name).is_some())
         };
         let definitions = document.get("variables").map_or(&[][..], Node::items);
-        // A director's planner resolves the links that variables consume.
-        let is_planned = |item: &Node| self.generator == Generator::CredHub && item.get("consumes").is_some();
-        let keep: Vec<bool> = definitions.iter().map(|item| !has_value(item) || is_planned(item)).collect();
+        let keep: Vec<bool> = definitions.iter().map(|item| !has_value(item)).collect();
         let mut substituter = Substituter::new(&self.values, findings);
         substituter.node(document);
         self.uses.append(&mut substituter.uses);
@@ -195,6 +193,11 @@ impl Variables {
             substituter.uses.iter().all(|used| used.found)
         });
         (options, filled.value && !filled.has_errors())
+    }
+
+    /// The `ca` of each definition that has one.
+    pub(crate) fn authorities(&self) -> impl Iterator<Item = Name> {
+        self.definitions.iter().filter_map(|definition| self.ca_of(definition))
     }
 
     /// The CA that a definition names.

@@ -3,6 +3,7 @@
 use rcgen::{CertificateParams, Issuer, KeyPair, PublicKeyData};
 
 use crate::bosh::vars::key::{crypto_failure, signing_key};
+use crate::bosh::vars::store::Store;
 use crate::bosh::vars::x509::{self, Certificate};
 use crate::diagnostic::{Diagnostic, Result, Rule};
 use crate::source::Name;
@@ -34,6 +35,14 @@ impl Authority {
         Ok(Self { name: name.clone(), issuer, trusted: certificate.pem(), certificate })
     }
 
+    /// If `store` says that it is being rotated, what it signs trusts its other certificate too.
+    pub(crate) fn in_store(mut self, store: &Store) -> Self {
+        if let Some(rotation) = store.rotation(&self.name) {
+            self.trusted += rotation.other_certificate();
+        }
+        self
+    }
+
     /// What signs with `key` in the name of `certificate`.
     pub(crate) fn issuer<S: rcgen::SigningKey>(
         certificate: &Certificate,
@@ -46,7 +55,7 @@ impl Authority {
         Issuer::from_ca_cert_der(&certificate.der.as_slice().into(), key).ok()
     }
 
-    pub(super) fn sign(&self, params: &CertificateParams, key: &impl PublicKeyData) -> Result<Certificate> {
+    pub(crate) fn sign(&self, params: &CertificateParams, key: &impl PublicKeyData) -> Result<Certificate> {
         let signed = params.signed_by(key, &self.issuer).map_err(crypto_failure)?;
         // rcgen keeps one value of each attribute, and a certificate that misnames its issuer never verifies.
         Certificate::from_der(signed.der())

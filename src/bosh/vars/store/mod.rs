@@ -91,10 +91,9 @@ impl Store {
         self.entries.insert(name.into(), value);
     }
 
-    /// Puts the present value of a variable first among its previous ones.
-    pub(crate) fn keep_previous(&mut self, name: &str) {
+    /// Puts `value` first among the previous values of a variable.
+    pub(crate) fn keep_previous(&mut self, name: &str, value: Node) {
         let today = OffsetDateTime::now_utc().date().to_string();
-        let value = self.get(name).cloned().unwrap_or_default();
         let record = Node::map([("replaced", today.into()), ("value", value)]);
         let older = self.record(PREVIOUS, name).map_or(&[][..], Node::items);
         let records = Node::list([record].into_iter().chain(older.iter().cloned()));
