@@ -32,6 +32,8 @@ enum Format {
     /// Each failure with its source, then the counts
     #[default]
     Text,
+    /// One JSON object
+    Json,
     /// JUnit XML
     Junit,
 }
@@ -41,9 +43,12 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let outcome = tests.run(&Bar::default());
     let status = print::remarks(&outcome);
     let Some(report) = &outcome.value else { return Ok(status) };
-    report.updated.iter().for_each(|path| print::note(format_args!("Wrote {path}")));
+    for path in &report.updated {
+        print::note(format_args!("Wrote {path}"));
+    }
     match args.format {
         Format::Text => print::styled_result(&report.text())?,
+        Format::Json => print::result(report.json())?,
         Format::Junit => print::result(report.junit())?,
     }
     Ok(if report.passed() { status } else { Status::Problems })

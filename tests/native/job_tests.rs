@@ -106,6 +106,15 @@ fn each_kind_of_expectation_fails_at_its_line_and_shows_what_there_is() {
         ("{file: config/web.yml, path: /port, exists: false}", &["exists"]),
         ("{file: config/wb.yml, omits: a}", &["no file config/wb.yml", "did you mean `config/web.yml`?"]),
         ("{file: config/wb.yml, path: /a, exists: false}", &["no file config/wb.yml"]),
+        ("{file: config/web.yml, lines: 'port: 8'}", &["lacks the line `port: 8`", "port: 80"]),
+        ("{file: config/web.yml, omits-lines: [a, ' port: 80']}", &["has the line `port: 80`"]),
+        ("{file: config/tls, only-lines: []}", &["has other lines", "+k"]),
+        ("{file: config/web.yml, omits-match: 'cpu: \\d'}", &["has `cpu: 1`"]),
+        ("{file: config/web.yml, section: 'prot:', omits: a}", &["has no section `prot:`"]),
+        ("{file: config/web.yml, section: [a, b], exists: false}", &["has no section `a`"]),
+        ("{file: config/web.yml, section: 'port: 80', exists: false}", &["exists"]),
+        ("{file: config/tls, error-matches: .}", &["config/tls rendered without an error"]),
+        ("{file: config/tsl, error: a}", &["did you mean `config/tls`?"]),
         ("{process: args, omits: a}", &["no `process`"]),
         ("error: anything", &["rendered without an error"]),
     ] {
@@ -118,7 +127,7 @@ fn an_error_fails_a_test_unless_it_is_the_one_expected() {
     let report = run("
 - name: unaware
   properties: {port: 22}
-  expect: [{file: config/tls, equals: k}]
+  expect: [{file: config/web.yml, contains: port}]
 - name: mistaken
   properties: {port: 22}
   expect: [{error: something else}]
@@ -154,6 +163,12 @@ fn a_test_that_could_not_fail_is_an_error() {
             "- {name: typo, templates: [config/tsl], expect: [{file: config/tls, equals: k}]}",
             "has no file `config/tsl`",
         ),
+        ("- {name: table, cases: [], expect: [{error: a}]}", "`cases` needs a case"),
+        ("- {name: row, cases: [{properties: {port: 1}}]}", "a case needs an expectation"),
+        ("- {name: map, expect: [{file: config/tls, lines: [port: 80]}]}", "put it in quotes"),
+        ("- {name: blank, expect: [{file: config/tls, omits-lines: ' '}]}", "checks nothing"),
+        ("- {name: both, expect: [{error: a, lines: b}]}", "takes no other key"),
+        ("- {name: fixture, fixtures: [../web], expect: [{error: a}]}", "cannot be the name of a fixture"),
         ("- {name: pattern, expect: [{file: config/tls, matches: '('}]}", "not a regular expression"),
         (
             "- {name: escape, expect: [{file: config/tls, snapshot: ../a}]}",
@@ -236,4 +251,140 @@ fn junit_has_a_case_for_each_test() {
         ],
     );
     assert_omits(&report, &["\u{1b}", "\u{fffd}"]);
+}
+
+const PROXY: &str = "global
+    maxconn <%= p('port') %>
+# a comment in the margin
+
+    daemon
+backend one
+    server a
+        check
+    server b
+[Unit]
+After=a
+[Service]
+User=b
+== first
+one
+== second
+two
+backend one
+    server c
+";
+
+#[test]
+fn lines_are_whole_and_a_section_holds_only_its_own() {
+    let tests = "
+- name: sections
+  file: config/web.yml
+  properties: {port: 64000}
+  expect:
+  - {lines: [daemon, maxconn 64000], omits-lines: maxconn 64, omits-match: 'maxconn 64$'}
+  - {section: global, only-lines: [maxconn 64000, '# a comment in the margin', daemon]}
+  - {section: backend one, only-lines: \"server a\\ncheck\\nserver b\\nserver c\"}
+  - {section: [backend one, server a], only-lines: check}
+  - {section: [backend one, server b], only-lines: []}
+  - {section: '[Unit]', equals: \"After=a\\n\"}
+  - {section: {from: == first, until: ^==}, equals: \"one\\n\"}
+  - {section: backend two, exists: false}
+- name: a default section
+  file: config/web.yml
+  section: global
+  expect:
+  - {lines: daemon, omits: server}
+  - {section: '[Service]', lines: User=b}
+  - {file: config/tls, equals: k}
+";
+    let scratch = release();
+    scratch.write("jobs/web/templates/config.erb", PROXY).write("spec/web.yml", file(tests));
+    assert_eq!(scratch.run(&["test"]).succeeded().stdout, "2 tests passed, 0 failed\n");
+}
+
+#[test]
+fn each_case_of_a_table_is_a_test() {
+    let report = run("
+- name: ports
+  file: config/web.yml
+  properties: {tags: [x]}
+  expect: [{path: /tags, equals: [x]}]
+  cases:
+  - {properties: {port: 1}, expect: [lines: 'port: 1']}
+  - {properties: {port: 2}, expect: [lines: 'port: 3']}
+  - {name: other tags, properties: {tags: [z]}}
+  - {}
+- name: refusals
+  file: config/web.yml
+  cases:
+  - {properties: {port: 22}, expect: [error-matches: 'port is (taken|busy)$']}
+  - {properties: {port: 22}, name: mistaken, expect: [error-matches: ^taken]}
+");
+    let report = report.exited(1).stdout;
+    assert_mentions(
+        &report,
+        &["FAILED spec/web.yml: ports ({port: 2})", "spec/web.yml:10", "ports (other tags)"],
+    );
+    assert_mentions(&report, &["refusals (mistaken)", "no error matches", "3 tests passed, 3 failed"]);
+}
+
+#[test]
+fn fixtures_are_layered_between_a_file_and_its_tests() {
+    let scratch = release();
+    scratch.write("spec/fixtures/db.yml", "links: {db: {address: a, instances: []}}\nproperties: {port: 1}");
+    scratch.write("spec/fixtures/key.yaml", "properties: {port: 2, tls: {key: other}}");
+    let tests = "
+- name: both
+  fixtures: [db, key]
+  links: {db: {properties: {port: 3}}}
+  expect:
+  - {file: config/web.yml, path: /port, equals: 2}
+  - {file: config/tls, equals: other}
+  - {file: config/peers, lines: a 3}
+";
+    scratch.write("spec/more/web.yml", file(tests)).run(&["test"]).succeeded();
+
+    scratch.write("spec/more/web.yml", file(&tests.replace("key]", "kye]")));
+    let report = scratch.run(&["test"]).exited(1).stdout;
+    assert_mentions(&report, &["no fixture spec/fixtures/kye.yml", "web.yml:5", "did you mean `key`?"]);
+    scratch.write("spec/fixtures/kye.yml", "\nproprties: {}");
+    assert_mentions(&scratch.run(&["test"]).exited(1).stdout, &["spec/fixtures/kye.yml:2", "`properties`"]);
+}
+
+#[test]
+fn only_the_files_that_a_test_names_are_rendered() {
+    let scratch = release();
+    scratch.write("jobs/web/templates/peers.erb", "<% raise 'it ran' %>");
+    let tests = "
+- {name: one, expect: [{file: config/tls, equals: k}]}
+- {name: any error, expect: [{error: it ran}]}
+- {name: all, templates: ['*'], expect: [{file: config/tls, equals: k}]}
+";
+    let report = scratch.write("spec/web.yml", file(tests)).run(&["test"]).exited(1).stdout;
+    assert_mentions(&report, &["FAILED spec/web.yml: all", "it ran", "2 tests passed, 1 failed"]);
+}
+
+#[test]
+fn a_jobs_own_link_knows_the_zone_of_its_instance() {
+    let spec =
+        "{name: a, templates: {a.erb: a}, provides: [{name: b, type: b}], consumes: [{name: b, type: b}]}";
+    let tests = "{job: a, tests: [{name: z, cases: [{}, {instance: {az: west}}], expect: [{file: a, matches: ^q-a1s0}]}]}";
+    let template = "<%= link('b').address(azs: [spec.az]) %>";
+    let scratch =
+        Scratch::with(&[("jobs/a/spec", spec), ("jobs/a/templates/a.erb", template), ("spec/a.yml", tests)]);
+    assert_eq!(scratch.run(&["test"]).succeeded().stdout, "2 tests passed, 0 failed\n");
+}
+
+#[test]
+fn json_has_each_test_with_its_failures() {
+    let tests = "- {name: a, expect: [{file: config/tls, equals: k}]}\n- {name: b, expect: [{file: config/tls, lines: j}]}";
+    let printed =
+        release().write("spec/web.yml", file(tests)).run(&["test", "--format", "json"]).exited(1).stdout;
+    let report: serde_json::Value = serde_json::from_str(&printed).unwrap();
+    assert_eq!(
+        report["tests"][0],
+        serde_json::json!({"file": "spec/web.yml", "name": "a", "passed": true, "failures": []})
+    );
+    assert_eq!(report["tests"][1]["failures"][0]["message"], "config/tls lacks the line `j`");
+    assert_eq!(report["passed"], false);
 }

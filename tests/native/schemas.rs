@@ -39,7 +39,8 @@ fn the_schemas_refuse_what_jobsmith_refuses() {
         ("job-spec", "{name: a, consumes: [{name: b}]}"),
         ("job-test", "{job: a, tests: []}"),
         ("job-test", "{job: a, tests: [{name: b}]}"),
-        ("job-test", "{job: a, tests: [{name: b, expect: [{equals: 1}]}]}"),
+        ("job-test", "{job: a, tests: [{name: b, expect: [{file: c, process: args}]}]}"),
+        ("job-test", "{job: a, tests: [{name: b, cases: [{expect: [{file: c, section: {from: d}}]}]}]}"),
         ("job-test", "{job: a, tests: [{name: b, expect: [{process: argv, equals: 1}]}]}"),
         ("job-test", "{job: a, instance: {idnex: 1}, tests: [{name: b, expect: [{error: c}]}]}"),
     ] {

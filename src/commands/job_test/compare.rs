@@ -3,11 +3,11 @@
 use std::borrow::Cow;
 use std::time::Duration;
 
+use foldhash::HashSet;
 use regex::Regex;
 use similar::TextDiff;
 
-use crate::diagnostic::Rule;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Result, Rule};
 use crate::source::{Located, Origin};
 use crate::yaml::{self, Node};
 
@@ -27,11 +27,11 @@ pub(super) fn failure(message: impl Into<String>, origin: &Origin) -> Diagnostic
 
 impl Actual {
     /// A string as it is, and anything else as YAML.
-    pub(crate) fn text(&self) -> Cow<'_, str> {
+    pub(super) fn text(&self) -> Cow<'_, str> {
         self.value.as_str().map_or_else(|| yaml::write(&self.value).into(), Cow::from)
     }
 
-    pub(crate) fn equals(&self, expected: &Node) -> Result<()> {
+    pub(super) fn equals(&self, expected: &Node) -> Result<()> {
         if self.value == *expected {
             return Ok(());
         }
@@ -42,7 +42,7 @@ impl Actual {
         Err(failure(format!("{} is not as expected", self.what), &expected.origin).note(difference))
     }
 
-    pub(crate) fn contains(&self, expected: &Node) -> Result<()> {
+    pub(super) fn contains(&self, expected: &Node) -> Result<()> {
         let mut items = self.value.items().iter();
         for part in parts(expected) {
             let lack = if !self.has(part)? {
@@ -57,13 +57,48 @@ impl Actual {
         Ok(())
     }
 
-    pub(crate) fn omits(&self, unwanted: &Node) -> Result<()> {
-        parts(unwanted)
-            .iter()
-            .try_for_each(|part| if self.has(part)? { Err(self.mismatch("has", part)) } else { Ok(()) })
+    pub(super) fn omits(&self, unwanted: &Node) -> Result<()> {
+        for part in parts(unwanted) {
+            if self.has(part)? {
+                return Err(self.mismatch("has", part));
+            }
+        }
+        Ok(())
     }
 
-    pub(crate) fn matches(&self, pattern: &Located<Regex>) -> Result<()> {
+    pub(super) fn has_lines(&self, expected: &Node) -> Result<()> {
+        self.line_that_is(false, expected).map_or(Ok(()), |line| Err(self.mismatch("lacks the line", &line)))
+    }
+
+    pub(super) fn omits_lines(&self, unwanted: &Node) -> Result<()> {
+        self.line_that_is(true, unwanted).map_or(Ok(()), |line| Err(self.mismatch("has the line", &line)))
+    }
+
+    pub(super) fn has_only_lines(&self, expected: &Node) -> Result<()> {
+        let wanted: String = given_lines(expected).map(|line| format!("{}\n", line.key_text())).collect();
+        let found: String = trimmed_lines(&self.text()).map(|line| format!("{line}\n")).collect();
+        if found == wanted {
+            return Ok(());
+        }
+        Err(failure(format!("{} has other lines", self.what), &expected.origin)
+            .note(difference(&wanted, &found)))
+    }
+
+    /// The first of the given lines that is `present` in the text, or that is not.
+    fn line_that_is(&self, present: bool, given: &Node) -> Option<Node> {
+        let text = self.text();
+        let lines: HashSet<&str> = trimmed_lines(&text).collect();
+        given_lines(given).find(|line| lines.contains(&*line.key_text()) == present)
+    }
+
+    pub(super) fn omits_match(&self, pattern: &Located<Regex>) -> Result<()> {
+        match pattern.find(&self.text()) {
+            Some(found) => Err(self.mismatch("has", &Node::new(found.as_str(), &pattern.origin))),
+            None => Ok(()),
+        }
+    }
+
+    pub(super) fn matches(&self, pattern: &Located<Regex>) -> Result<()> {
         if pattern.is_match(&self.text()) {
             return Ok(());
         }
@@ -84,7 +119,7 @@ impl Actual {
         }
     }
 
-    fn mismatch(&self, verb: &str, part: &Node) -> Diagnostic {
+    pub(super) fn mismatch(&self, verb: &str, part: &Node) -> Diagnostic {
         let shown =
             part.text().map_or_else(|| serde_json::to_string(part).unwrap_or_default(), str::to_owned);
         failure(format!("{} {verb} `{}`", self.what, shown.replace('\n', "\\n")), &part.origin)
@@ -115,6 +150,18 @@ impl Actual {
 
 fn parts(node: &Node) -> &[Node] {
     node.as_list().unwrap_or(std::slice::from_ref(node))
+}
+
+/// The lines that are not blank, without white space at either end.
+fn trimmed_lines(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().map(str::trim).filter(|line| !line.is_empty())
+}
+
+/// The lines of a text or of a list of texts, each with the place where it was given.
+fn given_lines(node: &Node) -> impl Iterator<Item = Node> {
+    parts(node).iter().flat_map(|part| {
+        trimmed_lines(part.text().unwrap_or_default()).map(|line| Node::new(line, &part.origin))
+    })
 }
 
 /// A map includes those that have some of its entries. Anything else includes only its equal.

@@ -2,9 +2,8 @@
 
 use camino::{Utf8Path, Utf8PathBuf};
 
-use super::snapshots;
-use crate::diagnostic::Rule;
-use crate::diagnostic::{Diagnostic, Result};
+use super::{fixtures, snapshots};
+use crate::diagnostic::{Diagnostic, Result, Rule};
 use crate::source::Files;
 
 /// The release that `path` is or is in, and the test files at or below `path`, in order.
@@ -43,7 +42,9 @@ fn as_typed(path: Utf8PathBuf) -> Utf8PathBuf {
 fn collect(files: &Files, directory: &Utf8Path, found: &mut Vec<Utf8PathBuf>) -> Result<()> {
     for entry in files.list(directory)? {
         let path = directory.join(&entry.name);
-        if entry.name.starts_with('.') || [snapshots::DIRECTORY, "fixtures"].contains(&entry.name.as_str()) {
+        if entry.name.starts_with('.')
+            || [snapshots::DIRECTORY, fixtures::DIRECTORY].contains(&entry.name.as_str())
+        {
             continue;
         }
         if entry.is_directory {

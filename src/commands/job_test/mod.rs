@@ -1,26 +1,31 @@
 //! `test`: runs the job tests in a release's `spec/`.
+//!
+//! Each file of tests is read into scenarios, one for each test or case. A trial renders the job for a
+//! scenario, and the verdict holds the result to what the scenario expects.
 
 mod compare;
+mod deployment;
 mod discover;
 mod expectation;
 mod file;
+mod fixtures;
+mod pattern;
+mod results;
+mod section;
 mod setup;
 mod snapshots;
 mod trial;
 mod verdict;
 
-use camino::Utf8PathBuf;
+use camino::{Utf8Path, Utf8PathBuf};
 
-use self::file::TestFile;
+use self::file::{Scenario, TestFile};
+use self::fixtures::Fixtures;
+pub use self::results::{TestReport, TestResult};
 use self::snapshots::Snapshots;
 use self::trial::Trial;
-use crate::diagnostic::Outcome;
-use crate::diagnostic::Rule;
-use crate::diagnostic::Secrets;
-use crate::diagnostic::report::{self, Format, TestCase, Verdict};
-use crate::diagnostic::{Diagnostic, Findings, Staged, count, tidy};
-use crate::source::Progress;
-use crate::source::Role;
+use crate::diagnostic::{Diagnostic, Findings, Outcome, Rule, Secrets, Staged, tidy};
+use crate::source::{Files, Name, Progress, Role};
 use crate::workspace::{Run, Workspace};
 use crate::yaml;
 
@@ -33,66 +38,6 @@ pub struct JobTests {
     pub filter: Option<String>,
     /// Write what is rendered to the snapshots that are missing or differ.
     pub update_snapshots: bool,
-}
-
-/// What a run of tests came to.
-#[non_exhaustive]
-pub struct TestReport {
-    /// Each test, in the order of files and lines. A file that cannot be read counts as one.
-    pub results: Vec<TestResult>,
-    /// The snapshots that were written.
-    pub updated: Vec<Utf8PathBuf>,
-}
-
-/// One test.
-#[non_exhaustive]
-pub struct TestResult {
-    /// The file that it is in.
-    pub file: Utf8PathBuf,
-    /// Its name.
-    pub name: String,
-    /// Why it failed; nothing if it passed.
-    pub failures: Vec<Diagnostic>,
-}
-
-impl TestReport {
-    /// Whether every test passed.
-    pub fn passed(&self) -> bool {
-        self.results.iter().all(|result| result.failures.is_empty())
-    }
-
-    /// Each failure with its source, and then the counts. It has colour codes.
-    pub fn text(&self) -> String {
-        let failed: Vec<_> = self.results.iter().filter(|result| !result.failures.is_empty()).collect();
-        let failures: String = failed
-            .iter()
-            .map(|result| format!("FAILED {}: {}\n{}", result.file, result.name, result.why()))
-            .collect();
-        format!(
-            "{failures}{} passed, {} failed\n",
-            count(self.results.len() - failed.len(), "test"),
-            failed.len()
-        )
-    }
-
-    /// The results as JUnit XML.
-    pub fn junit(&self) -> String {
-        let case = |result: &TestResult| TestCase {
-            class: result.file.to_string(),
-            name: result.name.clone(),
-            verdict: match result.failures.is_empty() {
-                true => Verdict::Passed,
-                false => Verdict::Failed(anstream::adapter::strip_str(&result.why()).to_string()),
-            },
-        };
-        report::junit("jobsmith test", &Vec::from_iter(self.results.iter().map(case)))
-    }
-}
-
-impl TestResult {
-    fn why(&self) -> String {
-        report::render(&self.failures, &[], Format::Text, &Secrets::revealed())
-    }
 }
 
 impl JobTests {
@@ -125,18 +70,13 @@ impl JobTests {
                 tidy(&mut failures);
                 results.push(TestResult { file: path.clone(), name: name.to_owned(), failures });
             };
-            let problems = Findings::default();
-            let file = problems
-                .ok(yaml::load(&run.files, path, Role::Manifest))
-                .and_then(|node| TestFile::read(&node, &problems));
-            match file.filter(|_| problems.is_empty()) {
-                None => record("the file is valid", problems.take()),
-                Some(file) => {
+            match read(&run.files, &release, path) {
+                Err(problems) => record("the file is valid", problems),
+                Ok((job, scenarios)) => {
                     let is_wanted = |name: &str| self.filter.as_ref().is_none_or(|text| name.contains(text));
-                    for test in file.tests.iter().filter(|test| is_wanted(&test.name)) {
-                        let setup = test.setup.over(&file.shared);
-                        let trial = Trial::run(&release, &file.job, &setup, run);
-                        record(&test.name, verdict::failures(test, &trial, &mut snapshots));
+                    for scenario in scenarios.iter().filter(|scenario| is_wanted(&scenario.name)) {
+                        let trial = Trial::run(&release, &job, scenario, run);
+                        record(&scenario.name, verdict::failures(scenario, &trial, &mut snapshots));
                     }
                 }
             }
@@ -148,5 +88,22 @@ impl JobTests {
             return None;
         }
         Some(TestReport { results, updated: snapshots.updated })
+    }
+}
+
+/// The job that a file tests and its scenarios, or all that is wrong with the file.
+fn read(
+    files: &Files,
+    release: &Utf8Path,
+    path: &Utf8Path,
+) -> Result<(Name, Vec<Scenario>), Vec<Diagnostic>> {
+    let read = Staged::run(|findings| {
+        let file = TestFile::read(&findings.ok(yaml::load(files, path, Role::Manifest))?, findings)?;
+        let scenarios = file.scenarios(&Fixtures::new(files, release), findings);
+        Some((file.job, scenarios))
+    });
+    match read.value {
+        Some(value) if read.diagnostics.is_empty() => Ok(value),
+        _ => Err(read.diagnostics),
     }
 }

@@ -1,19 +1,25 @@
 //! What a test gives its job: properties, links and an instance.
+//!
+//! A file, a fixture, a test and a case each have a [`Setup`], and [`Setup::over`] layers them. The doc
+//! comments on fields are the descriptions in `schemas/job-test.json`.
 
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
+use wildmatch::WildMatch;
 
-use crate::bosh::plan::merged;
-use crate::diagnostic::Rule;
-use crate::diagnostic::{Diagnostic, Findings};
+use super::section::Section;
+use crate::diagnostic::{Diagnostic, Findings, Rule};
 use crate::source::Name;
 use crate::yaml::{Fields, Node};
 
 pub(super) type Object = serde_json::Map<String, serde_json::Value>;
 
-#[derive(Clone, JsonSchema)]
+#[derive(Clone, Default, JsonSchema)]
 pub(super) struct Setup {
+    /// Files in `spec/fixtures/`, without `.yml`, that give any of the keys beside this one.
+    #[schemars(with = "Option<Vec<String>>")]
+    pub fixtures: Vec<Name>,
     /// The job's properties, as in a manifest. A test's merge into the file's, and null unsets one.
     #[schemars(with = "Option<Object>")]
     pub properties: Option<Node>,
@@ -25,9 +31,13 @@ pub(super) struct Setup {
     /// Where native jobs live on their host. The default is /var/vcap.
     #[schemars(with = "Option<String>")]
     pub root: Option<Name>,
-    /// The files that must render, by their destinations. The default is all of the job's.
+    /// Files that must render besides those that the expectations name, by destination. `*` stands for any text.
     #[schemars(with = "Option<Vec<String>>")]
     pub templates: Vec<Name>,
+    /// The file of each expectation that names neither a file nor a process.
+    #[schemars(with = "Option<String>")]
+    pub file: Option<Name>,
+    pub section: Option<Section>,
 }
 
 #[derive(Clone, Default, JsonSchema)]
@@ -80,12 +90,9 @@ pub(super) struct Instance {
 }
 
 impl Setup {
-    pub(crate) fn read(fields: &Fields, findings: &Findings) -> Self {
+    pub(super) fn read(fields: &Fields, findings: &Findings) -> Self {
         let link = |(name, link): (&Node, &Node)| {
-            (
-                name.to_name(),
-                Some(link).filter(|link| !link.is_null()).and_then(|link| Link::read(link, findings)),
-            )
+            (name.to_name(), if link.is_null() { None } else { Link::read(link, findings) })
         };
         let root = fields.text("root");
         if let Some(relative) = root.as_ref().filter(|root| !root.starts_with('/')) {
@@ -94,6 +101,7 @@ impl Setup {
             );
         }
         Self {
+            fixtures: fields.texts("fixtures"),
             properties: fields.map("properties").cloned(),
             links: fields.map("links").into_iter().flat_map(Node::entries).map(link).collect(),
             instance: fields
@@ -102,11 +110,18 @@ impl Setup {
                 .unwrap_or_default(),
             root,
             templates: fields.texts("templates"),
+            file: fields.text("file"),
+            section: fields.any("section").and_then(|node| Section::read(node, findings)),
         }
     }
 
-    /// A test's setup, with what it leaves out taken from its file's.
-    pub(crate) fn over(&self, shared: &Self) -> Self {
+    /// Whether `templates` has this destination.
+    pub(super) fn lists(&self, destination: &str) -> bool {
+        self.templates.iter().any(|pattern| WildMatch::new(pattern).matches(destination))
+    }
+
+    /// This setup, with what it leaves out taken from the `shared` one.
+    pub(super) fn over(&self, shared: &Self) -> Self {
         let (own, shared) = (self.clone(), shared.clone());
         let mut links = shared.links;
         for (name, link) in own.links {
@@ -114,18 +129,22 @@ impl Setup {
             links.push((name, link.map(|link| link.over(below.unwrap_or_default()))));
         }
         Self {
+            fixtures: Vec::new(),
             properties: layered(own.properties, shared.properties),
             links,
             instance: own.instance.over(shared.instance),
             root: own.root.or(shared.root),
             templates: if own.templates.is_empty() { shared.templates } else { own.templates },
+            // A section belongs to the file that it was named for.
+            section: if own.file.is_some() { own.section } else { own.section.or(shared.section) },
+            file: own.file.or(shared.file),
         }
     }
 }
 
 fn layered(over: Option<Node>, below: Option<Node>) -> Option<Node> {
     match (over, below) {
-        (Some(over), Some(below)) => Some(merged(&below, &over)),
+        (Some(over), Some(below)) => Some(below.merged(&over)),
         (over, below) => over.or(below),
     }
 }

@@ -1,4 +1,4 @@
-//! Files that hold what a test expects.
+//! [`Snapshots`] are files beside a test that hold the whole text that it expects.
 
 use std::fs;
 
@@ -20,11 +20,11 @@ pub(super) struct Snapshots {
 }
 
 impl Snapshots {
-    pub(crate) fn new(files: &Files, update: bool) -> Self {
+    pub(super) fn new(files: &Files, update: bool) -> Self {
         Self { files: files.clone(), update, seen: HashSet::default(), updated: Vec::new() }
     }
 
-    pub(crate) fn check(&mut self, name: &Name, actual: &Actual) -> Result<()> {
+    pub(super) fn check(&mut self, name: &Name, actual: &Actual) -> Result<()> {
         let directory = Utf8Path::new(name.origin.file()).with_file_name(DIRECTORY);
         let (path, text) = (directory.join(name.as_str()), actual.text());
         // One that this run wrote is read again.

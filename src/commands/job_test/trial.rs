@@ -1,204 +1,126 @@
-//! Renders one job for one test, as a deployment of a single instance.
+//! A [`Trial`] renders the files that one test names, and keeps what came of it.
 
 use std::sync::Arc;
 
 use camino::Utf8Path;
 use indexmap::IndexMap;
+use wildmatch::WildMatch;
 
-use super::setup::{Instance, Link, Peer, Setup};
-use crate::bosh::plan::{self, PlannedJob};
+use super::deployment;
+use super::file::Scenario;
+use super::setup::Setup;
+use crate::bosh::plan::PlannedJob;
+use crate::bosh::release::{Engine, Job};
 use crate::commands::lint;
-use crate::diagnostic::Rule;
-use crate::diagnostic::{Diagnostic, Findings, Result};
+use crate::diagnostic::{Diagnostic, Findings, Result, Rule};
 use crate::engines::jinja;
-use crate::source::{Files, Name};
-use crate::workspace::Inputs;
+use crate::source::Name;
 use crate::workspace::Run;
-use crate::workspace::deployment::{Deployment, Documents};
-use crate::workspace::render::{self};
+use crate::workspace::render::{self, RenderedJob};
 use crate::yaml::Node;
 
-const RELEASE: &str = "release-under-test";
-
-/// What came of rendering.
 #[derive(Default)]
 pub(super) struct Trial {
-    /// By destination.
+    /// Those of all the job's files.
+    pub destinations: Vec<String>,
+    /// The files that the test names, by destination.
     pub files: IndexMap<String, Result<String>>,
     /// As templates see it.
     pub process: Option<Node>,
     /// What a test may expect of the job.
     pub errors: Vec<Diagnostic>,
+    /// Those of the errors that are no one file's: of its links, or of its process.
+    job_errors: Vec<Diagnostic>,
     /// What is wrong with the test, or keeps it from running.
     pub mistakes: Vec<Diagnostic>,
 }
 
 impl Trial {
-    pub(crate) fn run(release: &Utf8Path, job: &Name, setup: &Setup, run: &Run) -> Self {
+    pub(super) fn run(release: &Utf8Path, job: &Name, scenario: &Scenario, run: &Run) -> Self {
         let (mut trial, findings) = (Self::default(), Findings::default());
-        let deployment = deploy(&run.files, release, job, setup, &findings);
-        let planned = deployment.as_ref().and_then(|deployment| deployment.plan.groups.first()?.jobs.first());
-        let problems = findings.take().into_iter().filter(Diagnostic::is_error).map(|problem| match problem
-            .is(Rule::UnresolvedLink)
-        {
-            true => problem.help("give it under the test's `links`"),
-            false => problem,
-        });
-        let Some((deployment, planned)) = deployment.as_ref().zip(planned) else {
-            return Self { mistakes: problems.collect(), ..trial };
-        };
-        trial.errors.extend(problems);
-        lint::checks::properties::check(deployment, &findings);
-        trial.mistakes = [findings.take(), misnamed(planned, setup)].concat();
-        match run.renderer.run(deployment, render::tasks(&deployment.plan, &[])) {
-            Ok(jobs) => jobs.iter().for_each(|rendered| trial.take(rendered, setup, deployment)),
+        let deployment = deployment::plan(&run.files, release, job, &scenario.setup, &findings);
+        let problems: Vec<_> = findings.take().into_iter().filter(Diagnostic::is_error).map(advise).collect();
+        let Some(mut deployment) = deployment else { return Self { mistakes: problems, ..trial } };
+        let planned = deployment.plan.groups.first_mut().and_then(|group| group.jobs.first_mut());
+        let Some(planned) = planned else { return Self { mistakes: problems, ..trial } };
+        let misnamed = misnamed(planned, &scenario.setup);
+        planned.spec = Arc::new(with_named_templates(&planned.spec, scenario));
+
+        lint::checks::properties::check(&deployment, &findings);
+        trial.mistakes = [findings.take(), misnamed].concat();
+        (trial.errors, trial.job_errors) = (problems.clone(), problems);
+        match run.renderer.run(&deployment, render::tasks(&deployment.plan, &[])) {
+            Ok(jobs) => {
+                for rendered in &jobs {
+                    trial.keep(rendered, scenario, deployment.inputs.root());
+                }
+            }
             Err(no_ruby) => trial.mistakes.push(no_ruby),
         }
         trial
     }
 
-    fn take(&mut self, rendered: &render::RenderedJob, setup: &Setup, deployment: &Deployment) {
-        let (job, results) = (rendered.task.job, &rendered.results[0]);
-        for (position, result) in results.iter().enumerate() {
-            let destination = job.spec.templates.get(position).map(|template| &template.destination);
-            let counts = destination.is_none_or(|path| {
-                setup.templates.is_empty() || setup.templates.iter().any(|wanted| **wanted == *path)
-            });
+    /// The errors that keep a file from being deployed.
+    pub(super) fn errors_of(&self, destination: &str) -> impl Iterator<Item = &Diagnostic> {
+        self.files.get(destination).and_then(|file| file.as_ref().err()).into_iter().chain(&self.job_errors)
+    }
+
+    fn keep(&mut self, rendered: &RenderedJob, scenario: &Scenario, root: &str) {
+        let job = rendered.task.job;
+        self.destinations = job.spec.templates.iter().map(|template| template.destination.clone()).collect();
+        for (position, result) in rendered.results[0].iter().enumerate() {
             let Err(error) = result else { continue };
-            if counts && !render::misses_unresolved_link(error, job) {
+            match self.destinations.get(position) {
+                Some(path) => drop(self.files.insert(path.clone(), Err(error.clone()))),
+                None => self.job_errors.push(error.clone()),
+            }
+            if !render::misses_unresolved_link(error, job) {
                 self.errors.push(error.clone());
             }
-            self.files.extend(destination.map(|path| (path.clone(), Err(error.clone()))));
         }
-        let files = rendered
-            .files(0)
-            .map(|file| (file.path.to_owned(), Ok(String::from_utf8_lossy(file.bytes).into_owned())));
-        self.files.extend(files);
-        let process = jinja::resolve(job, rendered.task.instances[0], deployment.inputs.root());
-        self.process = process.ok().flatten().map(|process| process.to_node());
+        for file in rendered.files(0).filter(|file| scenario.names(file.path)) {
+            self.files.insert(file.path.to_owned(), Ok(String::from_utf8_lossy(file.bytes).into_owned()));
+        }
+        if scenario.expect.iter().any(|expectation| expectation.process.is_some()) {
+            let process = jinja::resolve(job, rendered.task.instances[0], root);
+            self.process = process.ok().flatten().map(|process| process.to_node());
+        }
     }
+}
+
+fn advise(problem: Diagnostic) -> Diagnostic {
+    if problem.is(Rule::UnresolvedLink) { problem.help("give it under the test's `links`") } else { problem }
+}
+
+/// The job with no engine for the files that the test does not name. They stay, since another may
+/// import one.
+fn with_named_templates(job: &Job, scenario: &Scenario) -> Job {
+    let mut job = job.clone();
+    for template in job.templates.iter_mut().filter(|template| !scenario.names(&template.destination)) {
+        template.engine = Engine::Verbatim;
+    }
+    job
 }
 
 /// Names in the test that the job does not have, and that would otherwise be ignored.
 fn misnamed(job: &PlannedJob, setup: &Setup) -> Vec<Diagnostic> {
-    let unknown = |name: &Name, what: &str, known: Vec<&str>| {
-        let message = || format!("the job `{}` {what} `{name}`", job.spec.name);
-        (!known.contains(&name.as_str()))
-            .then(|| Diagnostic::new(Rule::JobTest, message()).at(&name.origin).suggest(name, known))
+    let unknown = |name: &Name, what: &str, known: &[&str]| {
+        let message = format!("the job `{}` {what} `{name}`", job.spec.name);
+        Diagnostic::new(Rule::JobTest, message).at(&name.origin).suggest(name, known)
     };
-    let consumed = || job.spec.consumes.iter().map(|link| link.name.as_str()).collect();
-    let destinations = || job.spec.templates.iter().map(|template| template.destination.as_str()).collect();
-    let links = setup.links.iter().filter_map(|(name, _)| unknown(name, "consumes no link", consumed()));
-    links
-        .chain(setup.templates.iter().filter_map(|path| unknown(path, "has no file", destinations())))
-        .collect()
-}
-
-fn deploy(
-    files: &Files,
-    release: &Utf8Path,
-    job: &Name,
-    setup: &Setup,
-    findings: &Findings,
-) -> Option<Deployment> {
-    let mut inputs = Inputs::new(job.origin.file());
-    inputs.releases.paths.push((Some(RELEASE.into()), release.to_owned()));
-    inputs.root = setup.root.as_ref().map_or(inputs.root, |root| root.as_str().into());
-    let mut deployment = Deployment::plan(&inputs, Documents::literal(files, manifest(job, setup)), &|| ())
-        .report(findings)?;
-
-    // No manifest can say these things: a director decides them.
-    let group = deployment.plan.groups.first_mut()?;
-    let own = own_instance(&setup.instance, job);
-    place(group.instances.first_mut()?, &own, &setup.instance);
-    for (name, link) in &mut group.jobs.first_mut()?.links {
-        let given =
-            setup.links.iter().find(|(given, _)| **given == *name).and_then(|(_, link)| link.as_ref());
-        fill_in(Arc::make_mut(link), name, given, &own);
+    let consumed: Vec<_> = job.spec.consumes.iter().map(|link| link.name.as_str()).collect();
+    let destinations: Vec<_> =
+        job.spec.templates.iter().map(|template| template.destination.as_str()).collect();
+    let mut mistakes = Vec::new();
+    for (name, _) in &setup.links {
+        if !consumed.contains(&name.as_str()) {
+            mistakes.push(unknown(name, "consumes no link", &consumed));
+        }
     }
-    Some(deployment)
-}
-
-fn manifest(job: &Name, setup: &Setup) -> Node {
-    let text = |name: &Name| Node::new(name.as_str(), &name.origin);
-    let consumed = |(name, link): &(Name, Option<Link>)| {
-        let manual = |link: &Link| {
-            let address = link.address.as_ref().map(text).unwrap_or_default();
-            Node::map([("instances", Vec::<Node>::new().into()), ("address", address)])
-        };
-        (text(name), link.as_ref().map_or("nil".into(), manual))
-    };
-    let entry = Node::map([
-        ("name", text(job)),
-        ("release", RELEASE.into()),
-        ("properties", setup.properties.clone().unwrap_or_else(|| Node::map::<Node>([]))),
-        ("consumes", Node::map(setup.links.iter().map(consumed))),
-    ]);
-    let group = Node::map([
-        ("name", text(setup.instance.peer.name.as_ref().unwrap_or(job))),
-        ("instances", 1_usize.into()),
-        ("networks", Node::list([Node::map([("name", "default".into())])])),
-        ("jobs", Node::list([entry])),
-    ]);
-    Node::map([
-        ("name", setup.instance.deployment.as_ref().map_or("test".into(), text)),
-        ("releases", Node::list([Node::map([("name", RELEASE.into()), ("version", "latest".into())])])),
-        ("instance_groups", Node::list([group])),
-    ])
-}
-
-fn own_instance(instance: &Instance, job: &Name) -> Node {
-    let peer =
-        Peer { address: instance.peer.address.clone().or(instance.ip.clone()), ..instance.peer.clone() };
-    described(&peer, job, 0, "192.0.2")
-}
-
-/// An instance as a link shows it. Its default address is in a network that is kept for examples.
-fn described(peer: &Peer, group: &str, position: usize, network: &str) -> Node {
-    let index = peer.index.unwrap_or(position);
-    let or = |given: &Option<Name>, default: &str| Node::from(given.as_ref().map_or(default, |name| name));
-    let group = peer.name.as_ref().map_or(group, |name| name);
-    Node::map([
-        ("name", group.into()),
-        ("id", or(&peer.id, &format!("{group}-{index}"))),
-        ("index", index.into()),
-        ("bootstrap", peer.bootstrap.unwrap_or(index == 0).into()),
-        ("az", or(&peer.az, "z1")),
-        ("address", or(&peer.address, &format!("{network}.{}", index % 254 + 1))),
-    ])
-}
-
-fn place(instance: &mut plan::Instance, own: &Node, given: &Instance) {
-    let default = || described(&Peer { index: given.peer.index, ..Peer::default() }, "", 0, "192.0.2");
-    let ip = given.ip.as_ref().map_or_else(|| field(&default(), "address"), |ip| ip.as_str().into());
-    let networks = given.networks.clone().unwrap_or_else(|| {
-        let with_ip = Node::map([("default", Node::map([("ip", ip.clone())]))]);
-        plan::merged(&field(&instance.context, "networks"), &with_ip)
-    });
-    let own = ["index", "bootstrap", "id", "az", "address"].map(|key| (key, field(own, key)));
-    set(&mut instance.context, own.into_iter().chain([("ip", ip), ("networks", networks)]));
-}
-
-/// A link that the test does not give is the job's own, and has the one instance.
-fn fill_in(link: &mut plan::Link, name: &str, given: Option<&Link>, own: &Node) {
-    let Some(given) = given else { return set(&mut link.data, [("instances", Node::list([own.clone()]))]) };
-    let group = given.instance_group.as_ref().map_or(name, |group| group);
-    let peers = given.instances.clone().unwrap_or_else(|| vec![Peer::default()]);
-    let instances =
-        peers.iter().enumerate().map(|(position, peer)| described(peer, group, position, "198.51.100"));
-    let properties = given.properties.clone().unwrap_or_else(|| Node::map::<Node>([]));
-    set(
-        &mut link.data,
-        [("instance_group", group.into()), ("properties", properties), ("instances", Node::list(instances))],
-    );
-}
-
-fn field(node: &Node, key: &str) -> Node {
-    node.get(key).cloned().unwrap_or_default()
-}
-
-fn set<'a>(node: &mut Node, entries: impl IntoIterator<Item = (&'a str, Node)>) {
-    if let Some(map) = node.as_map_mut() {
-        map.extend(entries.into_iter().map(|(key, value)| (key.into(), value)));
+    for pattern in &setup.templates {
+        if !destinations.iter().any(|destination| WildMatch::new(pattern).matches(destination)) {
+            mistakes.push(unknown(pattern, "has no file", &destinations));
+        }
     }
+    mistakes
 }
