@@ -98,12 +98,8 @@ fn inputs_of_failure(deployment: &Deployment, found: &Diagnostic) -> Option<Vec<
 /// A line depends on those that set its variables, and a `raise` on the condition above it.
 fn lines_behind(lines: &[&str]) -> Vec<usize> {
     let mut found = vec![lines.len()];
-    let failing = lines[lines.len() - 1];
-    if words(failing).any(|word| ["raise", "abort", "fail"].contains(&word)) {
-        let is_condition = |line: &&str| {
-            words(line).any(|word| ["if", "unless", "elsif", "elif", "case", "if_p", "begin"].contains(&word))
-        };
-        found.extend(lines.iter().rposition(is_condition).map(|index| index + 1));
+    if words(lines[lines.len() - 1]).any(|word| ["raise", "abort", "fail"].contains(&word)) {
+        found.extend(conditions_above(lines));
     }
     let mut next = 0;
     while let Some(&number) = found.get(next).filter(|_| next < MOST_LINES) {
@@ -116,6 +112,36 @@ fn lines_behind(lines: &[&str]) -> Vec<usize> {
         next += 1;
     }
     found
+}
+
+/// The numbers of the lines that decide whether the last of `lines` is reached: its branch, and those before it.
+fn conditions_above(lines: &[&str]) -> Vec<usize> {
+    let depth = |line: &str| line.chars().take_while(|character| " \t<%-{".contains(*character)).count();
+    let starts_with =
+        |line: &str, keywords: &[&str]| words(line).next().is_some_and(|word| keywords.contains(&word));
+    let opens = |line: &str| starts_with(line, &["if", "unless", "case", "if_p", "if_link", "begin"]);
+    let Some((failing, above)) = lines.split_last() else { return Vec::new() };
+    let (mut conditions, mut limit) = (Vec::new(), depth(failing));
+    for (index, line) in above.iter().enumerate().rev() {
+        if depth(line) < limit && starts_with(line, &["else", "elsif", "elif", "when", "rescue"]) {
+            conditions.push(index + 1);
+            limit = depth(line) + 1;
+        } else if depth(line) < limit && opens(line) {
+            conditions.push(index + 1);
+            return conditions;
+        }
+    }
+    // The template is not indented, or the condition is on the failing line.
+    if !words(failing).any(|word| ["if", "unless"].contains(&word)) {
+        conditions.extend(above.iter().rposition(|line| opens(line)).map(|index| index + 1));
+    }
+    conditions
+}
+
+/// The keys that a line looks up, as in `site["host"]` or `site.fetch("host")`.
+fn keys_in(line: &str) -> impl Iterator<Item = &str> {
+    let starts = ["[", ".fetch(", ".dig("].into_iter().flat_map(|opening| line.split(opening).skip(1));
+    starts.filter_map(|code| Some(reads::literal(code)?.0))
 }
 
 fn words(line: &str) -> impl Iterator<Item = &str> {
@@ -151,8 +177,16 @@ impl Failure<'_> {
         match read.kind {
             Kind::Property => self.value_note(name, self.job.properties.dig(name)).or_else(|| {
                 let is_related = |removed: &str| is_within(name, removed) || is_within(removed, name);
-                let removal = removal_of(self.deployment, self.group, self.job, is_related)?;
-                Some((format!("it reads `{name}`, which this operation removes"), removal))
+                match removal_of(self.deployment, self.group, self.job, is_related) {
+                    Some(removal) => {
+                        Some((format!("it reads `{name}`, which this operation removes"), removal))
+                    }
+                    None if self.job.properties.dig(name).is_none_or(Node::is_null) => Some((
+                        format!("it reads `{name}`, which is not set for the job"),
+                        self.job.origin.clone(),
+                    )),
+                    None => None,
+                }
             }),
             Kind::LinkProperty => {
                 let mut links = self.job.links.iter();
@@ -170,7 +204,7 @@ impl Failure<'_> {
             }
         });
         // Of a list of maps, the item that lacks a key that the line asks for.
-        for key in self.code.split(['"', '\'']).skip(1).step_by(2) {
+        for key in keys_in(self.code) {
             for list in value.into_iter().chain(parts.iter().copied()) {
                 let mut items = list.items().iter().filter(|item| is_operators(&item.origin));
                 if key != name

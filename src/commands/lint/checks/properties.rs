@@ -15,6 +15,7 @@ use super::spelling::misspelling_of;
 use super::undeclared_reads;
 use crate::bosh::manifest::InstanceGroup;
 use crate::bosh::plan::PlannedJob;
+use crate::bosh::vars::placeholder;
 use crate::diagnostic::{Diagnostic, Findings, Fix, Rule, Subject, nearest};
 use crate::source::Origin;
 use crate::workspace::deployment::Deployment;
@@ -117,7 +118,7 @@ impl<'a> Survey<'a> {
     /// `map` is the part of the readers' properties at `prefix`, which is empty or ends with a dot.
     fn walk(&mut self, prefix: &str, map: &'a Node, readers: &Readers) {
         // A job is often given a whole certificate from a variable, and takes only some of its fields.
-        let has_spare_keys = map.origin.text().contains("((")
+        let has_spare_keys = placeholder::is_in(map.origin.text())
             && map.keys().any(|key| readers.declared.contains(format!("{prefix}{key}").as_str()));
         for (key, value) in map.entries() {
             let text = key.key_text();

@@ -93,7 +93,7 @@ fn code(template: &Template) -> Vec<Range<usize>> {
 }
 
 /// The quoted name that `code` starts with, if it is a whole argument, and what follows its closing quote.
-fn literal(code: &str) -> Option<(&str, &str)> {
+pub(super) fn literal(code: &str) -> Option<(&str, &str)> {
     let code = code.trim_start();
     let quote = code.chars().next().filter(|first| matches!(first, '"' | '\''))?;
     let (name, after) = code[1..].split_once(quote)?;
