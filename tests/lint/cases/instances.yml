@@ -27,7 +27,7 @@
 - name: a dependency that a missing release may have
   append: {web/monit: "  depends on bosh-dns"}
   ops: ["/releases/- = {name: dns, version: '1'}", "/instance_groups/0/jobs/- = {name: bosh-dns, release: dns}"]
-  finds: [warning missing-release ops.yml:6]
+  finds: [warning missing-release ops.yml:3]
 - name: a circle
   append: {web/monit: "  depends on worker\ncheck process worker matching workerd depends on web"}
   finds: [error monit web/monit:1]

@@ -17,7 +17,6 @@ pub(crate) mod properties;
 mod reads;
 mod releases;
 mod rendered;
-mod shell;
 mod spelling;
 mod undeclared_reads;
 mod values;
@@ -30,7 +29,7 @@ pub(crate) use blame::operator as blame_operator;
 pub(crate) use director::job_spec;
 
 use crate::bosh::manifest::Deployer;
-use crate::bosh::vars::placeholder;
+use crate::bosh::vars::Provider;
 use crate::diagnostic::{Findings, Staged};
 use crate::source::Origin;
 use crate::workspace::Run;
@@ -76,10 +75,10 @@ pub(crate) fn after_render(deployment: &Deployment, run: &Run, jobs: &[RenderedJ
 /// Runs `check`, and drops what it says of a variable that has no value, or whose value only CredHub knows.
 fn with_known_values(deployment: &Deployment, findings: &Findings, check: impl FnOnce(&Findings)) {
     let variables = &deployment.documents.variables;
-    let is_known = |name: &str| {
-        variables.origin(name).or(variables.definition(name)).is_some() || variables.is_built_in(name)
-    };
-    let uses = variables.uses.iter().filter(|used| !used.found || !is_known(placeholder::root(&used.name)));
+    let uses = variables
+        .uses
+        .iter()
+        .filter(|used| !used.found || variables.provider(&used.name) == Provider::External);
     let unknown: HashSet<&Origin> = uses.map(|used| &used.origin).collect();
     let checked = Staged::run(check).retain(|found| {
         !unknown.contains(&found.origin) && found.notes.iter().all(|(_, place)| !unknown.contains(place))

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::rendered::Text;
-use super::shell;
 use crate::bosh::release::{Engine, Template};
 use crate::diagnostic::{Diagnostic, Findings, Rule};
+use crate::engines::jinja::shell;
 use crate::workspace::render::RenderedJob;
 use crate::yaml::Node;
 
@@ -50,8 +50,9 @@ impl<'a> Flag<'a> {
 
     fn check(&self, all: &[Flag], text: &str, template: &Template, job: &str, findings: &Findings) {
         let is_script = text.starts_with("#!");
-        let around =
-            |place: &Range<usize>| if is_script { shell::command(text, place) } else { list(text, place) };
+        let around = |place: &Range<usize>| {
+            if is_script { shell::command_around(text, place) } else { list(text, place) }
+        };
         // A script may give the same flag to another program too.
         let company = |place: &Range<usize>| {
             all.iter().filter(|flag| text[around(place)].contains(&flag.argument)).count()

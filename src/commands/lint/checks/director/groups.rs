@@ -2,7 +2,9 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::keys::{check_vm_resources, check_zone_list, fields, one_of, refuse_empty, report_unknown};
+use super::keys::{
+    check_vm_resources, check_word, check_zone_list, fields, one_of, refuse_empty, report_unknown,
+};
 use super::update;
 use crate::commands::lint::checks::nodes::{items, text};
 use crate::diagnostic::{Diagnostic, Findings, Rule};
@@ -57,10 +59,8 @@ fn check_group(node: &Node, findings: &Findings) {
     check_zone_list(node, findings);
     check_vm_resources(node, findings);
     one_of(node, "state", &STATES, findings);
-    if let Some(states) = group.map("instance_states") {
-        for instance in states.keys() {
-            one_of(states, &instance, &STATES, findings);
-        }
+    for (_, state) in group.map("instance_states").into_iter().flat_map(Node::entries) {
+        check_word(state, "the state of an instance", &STATES, findings);
     }
     if let Some(block) = group.any("update") {
         update::check(block, false, findings);

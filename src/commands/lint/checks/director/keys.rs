@@ -24,10 +24,16 @@ pub(super) fn refuse_empty(node: &Node, keys: &[&str], findings: &Findings) {
 
 /// Reports a value of `key` that is none of the `allowed` words.
 pub(super) fn one_of(node: &Node, key: &str, allowed: &[&str], findings: &Findings) {
-    let Some(value) = node.get(key).filter(|value| !value.is_null()) else { return };
+    if let Some(value) = node.get(key).filter(|value| !value.is_null()) {
+        check_word(value, &format!("`{key}`"), allowed, findings);
+    }
+}
+
+/// Reports `value`, which is called `what`, unless it is one of the `allowed` words.
+pub(super) fn check_word(value: &Node, what: &str, allowed: &[&str], findings: &Findings) {
     let written = value.as_str().unwrap_or("");
     if !allowed.contains(&written) {
-        let message = format!("`{key}` must be one of {}", list(allowed));
+        let message = format!("{what} must be one of {}", list(allowed));
         let mut error = Diagnostic::new(Rule::InvalidValue, message).at(&value.origin);
         error.help = nearest(written, allowed).map(|near| format!("did you mean `{near}`?"));
         findings.push(error.with_fix(edit::correct(&value.origin, written, allowed)));

@@ -28,7 +28,7 @@ const KEYWORDS: &str = "if or then failed ssl enable disable set daemon delay lo
 
 /// What may follow `check`.
 pub(super) const SERVICE_KINDS: [&str; 9] =
-    ["process", "file", "filesystem", "device", "directory", "host", "system", "fifo", "status"];
+    ["process", "filesystem", "file", "device", "directory", "host", "system", "fifo", "status"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -142,8 +142,10 @@ impl<'a> Lexer<'a> {
             "group" => self.name(),
             "check" => {
                 self.move_to(blank(self.rest()));
-                let next = word(self.rest());
-                if let Some(kind) = SERVICE_KINDS.into_iter().find(|kind| kind.eq_ignore_ascii_case(next)) {
+                // Only `process` needs a space after it: `check filebeat` is a file called `beat`.
+                let next = word(self.rest()).to_ascii_lowercase();
+                let fits = |kind: &&str| next == *kind || (*kind != "process" && next.starts_with(kind));
+                if let Some(kind) = SERVICE_KINDS.into_iter().find(fits) {
                     self.take(Kind::Keyword(kind), kind.len());
                 }
                 self.move_to(self.rest().trim_start());
@@ -184,13 +186,12 @@ impl<'a> Lexer<'a> {
         let rest = blank(skip_word(blank(self.rest()), "program"));
         let rest = rest.strip_prefix('=').filter(|rest| rest.starts_with([' ', '\t'])).map_or(rest, blank);
         let Some(inner) = rest.strip_prefix('"') else { return };
-        let opening = self.file.len() - rest.len();
         self.move_to(inner);
         loop {
             let rest = self.rest().trim_start();
             self.move_to(rest);
             match rest.chars().next() {
-                None => return self.tokens.push(Token { kind: Kind::Stray, text: "\"", offset: opening }),
+                None => return,
                 Some('"') => return self.offset += 1,
                 Some('\'') => self.quoted(Kind::Text),
                 Some(_) => {

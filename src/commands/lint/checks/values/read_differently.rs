@@ -53,8 +53,7 @@ pub(crate) fn check_variables(deployment: &Deployment, findings: &Findings) {
     for used in variables.uses.iter().filter(|used| used.found && seen.insert(&used.name)) {
         let name = placeholder::root(&used.name);
         let Some(source) = variables.origin(name).and_then(|origin| origin.source()) else { continue };
-        let value = variables.filled(&Node::from(format!("(({}))", used.name)), &Findings::default());
-        let Some(text) = value.as_str() else { continue };
+        let Some(text) = variables.value(name).and_then(Node::as_str) else { continue };
         let warning = |message: String| {
             Diagnostic::new(Rule::ReadDifferently, message)
                 .at(&used.origin)
@@ -68,7 +67,7 @@ pub(crate) fn check_variables(deployment: &Deployment, findings: &Findings) {
             let warning =
                 warning(message).note("it reads the value as YAML, which joins lines and cuts at ` #`");
             findings.push(warning.help("pass the value with --var-file, or in a vars file"));
-        } else if placeholder::find(text).any(|inner| inner.bytes.len() < text.len()) {
+        } else if placeholder::is_in(text) && !placeholder::is_whole(text) {
             let message = format!("the value of (({})) has a placeholder inside", used.name);
             findings.push(
                 warning(message).note("jobsmith leaves that as it is; bosh or the director would fill it in"),
