@@ -38,7 +38,6 @@ impl Inventory {
         if inputs.manifest == "" {
             let variables =
                 Variables::resolve(&run.files, sources, &[], &[], Credentials::Unresolved, &(), findings);
-            run.hide(variables.secrets(&[]));
             let inventory = Self { store_path, store, variables, written: Vec::new(), holders: None };
             return (findings.errors() == 0).then_some(inventory);
         }
