@@ -3,19 +3,22 @@
 //! [`valid_for`] and [`first_address`] let a template refuse a certificate that clients would refuse.
 //! [`reissue`] gives each instance a client certificate of its own, with nothing more to store.
 
+use std::cell::RefCell;
 use std::net::IpAddr;
+use std::rc::Rc;
 
 use aws_lc_rs::digest::{SHA256, digest};
 use aws_lc_rs::hkdf::{HKDF_SHA256, Salt};
 use aws_lc_rs::signature::Ed25519KeyPair;
 use ipnet::IpNet;
 use rcgen::{
-    CertificateParams, DistinguishedName, DnType, ExtendedKeyUsagePurpose, IsCa, Issuer, KeyPair,
-    KeyUsagePurpose, PublicKeyData,
+    CertificateParams, DistinguishedName, DnType, ExtendedKeyUsagePurpose, IsCa, KeyPair, KeyUsagePurpose,
+    PublicKeyData,
 };
-use x509_parser::parse_x509_certificate;
 
-use crate::bosh::vars::alternative_names;
+use crate::bosh::vars::{Authority, Certificate, alternative_names};
+use crate::source::{Name, Origin};
+use crate::yaml::Node;
 
 /// Whether a client that connects to `host` accepts the certificate's names.
 /// Returns `None` if the text is not a certificate.
@@ -58,50 +61,69 @@ pub(crate) fn reissue(
     ca_certificate: &str,
     ca_private_key: &str,
 ) -> Result<Option<Issued>, String> {
-    let (Ok(model_der), Ok(ca_der), Ok(ca_key_der)) = (der(model), der(ca_certificate), der(ca_private_key))
+    let (Some(model), Some(signer)) =
+        (Certificate::first(model), Signer::load(ca_certificate, ca_private_key))
     else {
         return Ok(None);
     };
-    let (Ok((_, model)), Ok((_, ca)), Ok(ca_key)) = (
-        parse_x509_certificate(&model_der),
-        parse_x509_certificate(&ca_der),
-        KeyPair::try_from(ca_key_der.as_slice()),
-    ) else {
-        return Ok(None);
-    };
-    if *ca.public_key().subject_public_key.data != *ca_key.der_bytes() {
-        return Ok(None);
-    }
-
+    let (_, parsed) = x509_parser::parse_x509_certificate(&model.der).map_err(failure)?;
     let key =
-        derive_key(&ca_key_der, &model_der, &format!("{organization}\0{common_name}")).map_err(failure)?;
+        derive_key(&signer.secret, &model.der, &format!("{organization}\0{common_name}")).map_err(failure)?;
     let key = KeyPair::try_from(key).map_err(failure)?;
     let mut params = CertificateParams::default();
     params.distinguished_name = DistinguishedName::new();
     params.distinguished_name.push(DnType::OrganizationName, organization);
     params.distinguished_name.push(DnType::CommonName, common_name);
     params.serial_number = Some(digest(&SHA256, key.der_bytes()).as_ref()[..16].to_vec().into());
-    params.not_before = model.validity().not_before.to_datetime();
-    params.not_after = model.validity().not_after.to_datetime();
+    params.not_before = parsed.validity().not_before.to_datetime();
+    params.not_after = model.expires;
     params.is_ca = IsCa::ExplicitNoCa;
     params.key_usages = vec![KeyUsagePurpose::DigitalSignature];
     params.extended_key_usages = vec![ExtendedKeyUsagePurpose::ClientAuth];
     // During a rotation, two trusted CAs have the same subject.
     params.use_authority_key_identifier_extension = true;
 
-    let issuer = Issuer::from_ca_cert_der(&ca_der.as_slice().into(), ca_key).map_err(failure)?;
-    let certificate = params.signed_by(&key, &issuer).map_err(failure)?;
-    // rcgen keeps one value of each attribute, and a certificate that misnames its issuer never verifies.
-    let (_, issued) = parse_x509_certificate(certificate.der()).map_err(failure)?;
-    if issued.issuer().as_raw() != ca.subject().as_raw() {
-        return Err(failure("the CA's subject repeats an attribute, which is not supported"));
-    }
+    let certificate =
+        signer.authority.sign(&params, &key).map_err(|error| failure(error.message.as_str()))?;
     Ok(Some(Issued { certificate: certificate.pem(), private_key: key.serialize_pem() }))
 }
 
-/// The contents of the first PEM block.
-fn der(text: &str) -> Result<Vec<u8>, pem::PemError> {
-    Ok(pem::parse(text)?.into_contents())
+/// A CA, with the texts that it was loaded from.
+struct Signer {
+    certificate: String,
+    private_key: String,
+    /// The key's bytes, which do not depend on how its text is wrapped.
+    secret: Vec<u8>,
+    authority: Authority,
+}
+
+impl Signer {
+    fn load(certificate: &str, private_key: &str) -> Option<Rc<Self>> {
+        thread_local! {
+            /// Every instance of a group has the same CA, and loading its key costs more than signing.
+            static LAST: RefCell<Option<Rc<Signer>>> = const { RefCell::new(None) };
+        }
+        if let Some(last) = LAST.with_borrow(Clone::clone)
+            && last.certificate == certificate
+            && last.private_key == private_key
+        {
+            return Some(last);
+        }
+        let name = Name { value: "ca_certificate".to_owned(), origin: Origin::default() };
+        let value = Node::map([("certificate", certificate.into()), ("private_key", private_key.into())]);
+        let signer = Rc::new(Self {
+            certificate: certificate.to_owned(),
+            private_key: private_key.to_owned(),
+            secret: pem::parse_many(private_key)
+                .ok()?
+                .into_iter()
+                .flat_map(pem::Pem::into_contents)
+                .collect(),
+            authority: Authority::load(&name, &value).ok()?,
+        });
+        LAST.set(Some(signer.clone()));
+        Some(signer)
+    }
 }
 
 /// An Ed25519 key in PKCS #8. Any 32 bytes are such a key, so HKDF alone is enough to make one.
