@@ -1,4 +1,5 @@
 job: cloud-controller-manager
+templates: ['*']
 properties:
   tls: {ca: the authority, certificate: the certificate, private_key: the key}
 links:

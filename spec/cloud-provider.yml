@@ -1,4 +1,5 @@
 job: cloud-provider
+templates: ['*']
 
 tests:
 - name: settings are INI, with quotes and backslashes escaped

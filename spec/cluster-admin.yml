@@ -1,4 +1,5 @@
 job: cluster-admin
+templates: ['*']
 instance: {name: control-plane, ip: 10.0.1.4}
 properties:
   tls: {ca: ca, certificate: admin, private_key: key}

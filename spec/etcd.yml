@@ -1,4 +1,5 @@
 job: etcd
+templates: ['*']
 instance: {ip: 10.0.1.4}
 properties:
   tls: {ca: the authority, certificate: the certificate, private_key: the key}

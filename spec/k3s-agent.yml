@@ -1,4 +1,5 @@
 job: k3s-agent
+templates: ['*']
 instance: {ip: 10.0.16.4}
 properties: {token: sesame}
 links:

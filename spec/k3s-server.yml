@@ -1,4 +1,5 @@
 job: k3s-server
+templates: ['*']
 instance: {ip: 10.0.1.4}
 properties: {token: sesame}
 

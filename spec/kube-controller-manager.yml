@@ -1,4 +1,5 @@
 job: kube-controller-manager
+templates: ['*']
 instance: {name: control-plane, ip: 10.0.2.4}
 properties:
   tls: {ca: the authority, certificate: the certificate, private_key: the key}

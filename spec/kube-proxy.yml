@@ -1,4 +1,5 @@
 job: kube-proxy
+templates: ['*']
 instance: {ip: 10.0.16.4}
 properties:
   tls: {ca: the authority, certificate: the certificate, private_key: the key}

@@ -1,4 +1,5 @@
 job: kube-scheduler
+templates: ['*']
 properties:
   tls: {ca: the authority, certificate: the certificate, private_key: the key}
 links:

@@ -1,4 +1,5 @@
 job: kubelet
+templates: ['*']
 instance: {ip: 10.0.16.4, id: 5b2e, az: z2}
 properties:
   tls: {ca: the authority, certificate: the certificate, private_key: the key}
