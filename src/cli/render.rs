@@ -13,10 +13,10 @@ Examples:
   jobsmith render -o ops-files/local.yml --only control-plane/0 --tar
   jobsmith render cf.yml --cloud-config cloud.yml --releases-dir releases --vars-store creds.yml")]
 pub struct Args {
-    /// Where to write GROUP/INDEX/jobs/JOB; replaced whole [default: rendered]
+    /// Where to write GROUP/INDEX/jobs/JOB; what an earlier render wrote is replaced [default: rendered]
     #[arg(long, value_name = "DIR")]
     out: Option<Utf8PathBuf>,
-    /// Render only this group or instance; repeatable
+    /// Render only this group or instance, and leave the others as they are; repeatable
     #[arg(long, value_name = "GROUP[/INDEX]")]
     only: Vec<String>,
     /// Write a reproducible GROUP/INDEX.tgz for each instance

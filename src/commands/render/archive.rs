@@ -6,11 +6,11 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 use tar::{Builder, EntryType, Header};
 
-use super::{DIRECTORY_MODE, directories};
+use super::layout::{DIRECTORY_MODE, directories};
 use crate::workspace::render::InstanceJobs;
 
 /// Entries start at `jobs/`, so the archive unpacks into the root of a host.
-pub(crate) fn pack(jobs: &InstanceJobs) -> io::Result<Vec<u8>> {
+pub(super) fn pack(jobs: &InstanceJobs) -> io::Result<Vec<u8>> {
     let mut archive = Builder::new(Vec::new());
     let mut add = |path: String, kind, mode, bytes: &[u8]| {
         let mut header = Header::new_gnu();

@@ -7,10 +7,10 @@ use std::path::Path;
 
 use rustix::fs::{self, AtFlags, Mode, OFlags, RawMode};
 
-use super::{DIRECTORY_MODE, directories};
+use super::layout::{DIRECTORY_MODE, directories};
 use crate::workspace::render::InstanceJobs;
 
-pub(crate) struct Tree {
+pub(super) struct Tree {
     root: OwnedFd,
     /// Whether the umask takes from the modes, which then cost a second call to set.
     masked: bool,
@@ -18,19 +18,22 @@ pub(crate) struct Tree {
 
 impl Tree {
     /// Makes the directories of the groups.
-    pub(crate) fn new<'a>(root: &Path, groups: impl IntoIterator<Item = &'a &'a str>) -> io::Result<Self> {
+    pub(super) fn new<'a>(root: &Path, groups: impl IntoIterator<Item = &'a str>) -> io::Result<Self> {
         let mut tree = Self { root: open(fs::CWD, root)?, masked: false };
         tree.directory(&tree.root, ".probe")?;
         let probe = fs::statat(&tree.root, ".probe", AtFlags::empty())?;
         fs::unlinkat(&tree.root, ".probe", AtFlags::REMOVEDIR)?;
         tree.masked = Mode::from_raw_mode(probe.st_mode) != mode(DIRECTORY_MODE);
-        groups.into_iter().try_for_each(|group| tree.directory(&tree.root, group))?;
+        for group in groups {
+            tree.directory(&tree.root, group)?;
+        }
         Ok(tree)
     }
 
-    pub(crate) fn instance(&self, name: &str, jobs: &InstanceJobs) -> io::Result<()> {
+    pub(super) fn instance(&self, name: &str, jobs: &InstanceJobs) -> io::Result<()> {
         let path = format!("{name}/jobs");
-        [name, &path].into_iter().try_for_each(|path| self.directory(&self.root, path))?;
+        self.directory(&self.root, name)?;
+        self.directory(&self.root, &path)?;
         let parent = open(&self.root, path)?;
         for (job, position) in jobs {
             let name = job.task.job.spec.name.as_str();
@@ -48,7 +51,7 @@ impl Tree {
         Ok(())
     }
 
-    pub(crate) fn file(&self, path: &str, bytes: &[u8]) -> io::Result<()> {
+    pub(super) fn file(&self, path: &str, bytes: &[u8]) -> io::Result<()> {
         self.create(&self.root, path, 0o640, bytes)
     }
 
