@@ -25,7 +25,7 @@ pub(crate) struct NameUse {
     pub need: Need,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum NameKind {
     /// A property of the job itself.

@@ -36,7 +36,7 @@ pub(crate) fn quote(origin: &Origin) -> Option<Fix> {
         return None;
     }
     let edit = Edit { origin: origin.clone(), replacement: format!("\"{written}\"") };
-    Some(Fix { title: format!("Put quotes round `{written}`"), edits: vec![edit] })
+    Some(Fix { title: "Put quotes round the value".to_owned(), edits: vec![edit] })
 }
 
 /// The one name in `known` that `written` is surely a misspelling of.

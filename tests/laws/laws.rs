@@ -116,3 +116,19 @@ pub fn strategic_merge(text: &str) {
     }
     show(&findings.take());
 }
+
+/// The ops file that is written for two documents is one that bosh takes, and turns the first into the second.
+#[track_caller]
+pub(crate) fn ops_file_between(old: &Node, new: &Node) {
+    let drafts = ops::between(old, new);
+    let text = ops::Draft::write_all(&drafts);
+    let findings = Findings::default();
+    let mut patcher = Patcher::new(old.clone());
+    for operation in ops::parse(&parse(&text, Role::OpsFile).unwrap(), &findings) {
+        patcher.apply(&operation, &findings);
+    }
+    let story =
+        || format!("from\n{}to\n{}by\n{text}{:?}", yaml::write(old), yaml::write(new), findings.take());
+    assert!(findings.errors() == 0 && patcher.document().is_identical(new), "{}", story());
+    assert!(!new.is_collection() || findings.take_advice().is_empty(), "{}", story());
+}

@@ -1,8 +1,9 @@
 //! Seeded random inputs, against the laws and against simple models.
 
 use crate::bosh::ops::{self, Patcher, Pointer};
-use crate::diagnostic::Findings;
-use crate::yaml::{self, Node};
+use crate::diagnostic::{Edit, Findings};
+use crate::source::{Role, Source};
+use crate::yaml::{self, Editable, Node, Obstacle};
 use fastrand::Rng;
 
 use crate::laws;
@@ -37,7 +38,9 @@ fn tree(rng: &mut Rng, depth: u8) -> Node {
 }
 
 fn seeded(count: u64, check: impl Fn(&mut Rng)) {
-    (0..count).for_each(|seed| check(&mut Rng::with_seed(seed)));
+    for seed in 0..count {
+        check(&mut Rng::with_seed(seed));
+    }
 }
 
 #[test]
@@ -137,5 +140,68 @@ fn the_saved_inputs_of_the_fuzzers_pass() {
             _ => laws::strategic_merge,
         };
         law(&std::fs::read_to_string(path).unwrap());
+    }
+}
+
+/// A tree like a manifest, from so few words that names and keys often meet.
+fn manifest_like(rng: &mut Rng, depth: u8) -> Node {
+    let word = |rng: &mut Rng| Node::from(mix(rng, "a¦b¦c¦a¦b¦1¦-¦?¦=¦/¦:¦~", 2));
+    match rng.u8(..if depth == 0 { 2 } else { 8 }) {
+        0 => tree(rng, 0),
+        1 => word(rng),
+        2..5 => Node::list((0..rng.usize(..6)).map(|_| manifest_like(rng, depth - 1))),
+        _ => {
+            let name = (Node::from(["name", "name", "alias"][rng.usize(..3)]), word(rng));
+            let key = |rng: &mut Rng| if rng.u8(..20) == 0 { Node::from(1_usize) } else { word(rng) };
+            Node::map((0..rng.usize(..4)).map(|_| (key(rng), manifest_like(rng, depth - 1))).chain([name]))
+        }
+    }
+}
+
+/// Changes, removes, adds or moves something somewhere in a tree.
+fn mutate(rng: &mut Rng, node: &mut Node) {
+    let (other, choice) = (manifest_like(rng, 2), rng.u8(..12));
+    if let Some(items) = node.as_list_mut().filter(|items| !items.is_empty()) {
+        let (at, to) = (rng.usize(..items.len()), rng.usize(..items.len()));
+        match choice {
+            0 => drop(items.remove(at)),
+            1 => items.insert(at, other),
+            2 => items.push(items[at].clone()),
+            3 => items.swap(at, to),
+            _ => mutate(rng, &mut items[at]),
+        }
+    } else if let Some(map) = node.as_map_mut().filter(|map| !map.is_empty()) {
+        let at = rng.usize(..map.len());
+        match choice {
+            0 => drop(map.shift_remove_index(at)),
+            1 | 2 => drop(map.insert(manifest_like(rng, 0), other)),
+            _ => mutate(rng, &mut map[at]),
+        }
+    } else {
+        *node = other;
+    }
+}
+
+#[test]
+fn the_ops_file_between_two_documents_gives_the_second() {
+    seeded(3000, |rng| {
+        let old = Node::list((0..3).map(|_| manifest_like(rng, 3)));
+        let mut new = old.clone();
+        for _ in 0..rng.usize(..10) {
+            mutate(rng, &mut new);
+        }
+        laws::ops_file_between(&old, &new);
+    });
+}
+
+#[test]
+fn only_text_that_an_alias_repeats_is_closed_to_edits() {
+    let text = "a: &m\n  in: [in, &n {in: in}]\nout: &s in\nb: &unused out\nc: {<<: *m, out: *s}\nd: &l\n- in\n- *n\ne: [out, *l]\n";
+    let source = Source::new("input", Role::Manifest, text);
+    for (word, expected) in [("in", Err(Obstacle::Alias)), ("out", Ok(()))] {
+        for (at, _) in text.match_indices(word) {
+            let edit = Edit { origin: source.at(at..at + word.len()), replacement: "new".to_owned() };
+            assert_eq!(Editable::survey(&source).unwrap().admit(&edit), expected, "at {at}");
+        }
     }
 }

@@ -1,10 +1,10 @@
-//! Applies operations to a document.
+//! A [`Patcher`] applies operations to a document one at a time, and explains those that fail.
 
 use super::index::{Change, Index};
-use super::pointer::Segment;
-use super::step::{Miss, branch, reach, reach_with};
-use super::trail::Trail;
-use super::{Action, Operation, Pointer};
+use super::losses::Losses;
+use super::operation::{Action, Operation};
+use super::pointer::{Pointer, Segment};
+use super::walk::{Miss, Walk, missing_value, walk, walk_with};
 use crate::diagnostic::{Diagnostic, Findings, Result, Rule};
 use crate::source::limits;
 use crate::yaml::{Node, Size};
@@ -12,7 +12,7 @@ use crate::yaml::{Node, Size};
 /// A document being patched. An operation that fails changes nothing.
 pub(crate) struct Patcher {
     document: Node,
-    trail: Trail,
+    losses: Losses,
     index: Index,
     /// Measured when an operation first needs it.
     size: Option<Size>,
@@ -25,7 +25,7 @@ impl Patcher {
     pub(crate) fn new(document: Node) -> Self {
         Self {
             document,
-            trail: Trail::default(),
+            losses: Losses::default(),
             index: Index::default(),
             size: None,
             failures: 0,
@@ -40,16 +40,22 @@ impl Patcher {
 
     /// As [`follow`](super::follow), and whether the last operation changed that node or something in it.
     pub(crate) fn follow(&mut self, path: &Pointer) -> ((&Node, bool), bool) {
-        let reach = reach_with(&mut self.index, &self.document, &path.tokens, false);
-        let is_changed = self.changed.as_ref().is_some_and(|changed| changed.starts_with(&reach.positions));
-        ((reach.node, reach.miss.is_none()), is_changed)
+        let walked = walk_with(&mut self.index, &self.document, &path.tokens, false);
+        let is_changed = self.changed.as_ref().is_some_and(|changed| changed.starts_with(&walked.positions));
+        ((walked.node, walked.miss.is_none()), is_changed)
     }
 
-    pub(crate) fn apply(&mut self, operation: &Operation, findings: &Findings) {
+    /// The document, and how far a `replace` would get along `path`.
+    pub(super) fn walk(&mut self, path: &Pointer) -> (&Node, Walk<'_>) {
+        (&self.document, walk_with(&mut self.index, &self.document, &path.tokens, true))
+    }
+
+    /// Returns whether the operation succeeded.
+    pub(crate) fn apply(&mut self, operation: &Operation, findings: &Findings) -> bool {
         self.changed = None;
         // Each failure costs a search for names to suggest.
         if self.failures == limits::FAILED_OPERATIONS {
-            return;
+            return false;
         }
         let result = match &operation.action {
             Action::Replace(value) => self.replace(operation, value, findings),
@@ -57,33 +63,35 @@ impl Patcher {
             Action::Test(expected) => self.test(operation, expected),
             Action::TestAbsent => self.test_absent(operation),
         };
-        if let Err(error) = result {
-            self.failures = if error.is(Rule::Limit) { limits::FAILED_OPERATIONS } else { self.failures + 1 };
-            let error = self.explain(error, operation);
-            let gave_up = self.failures == limits::FAILED_OPERATIONS;
-            findings.push(if gave_up {
-                error.note("the operations after this one were not tried")
-            } else {
-                error
-            });
+        let Err(error) = result else { return true };
+        self.failures = if error.is(Rule::Limit) { limits::FAILED_OPERATIONS } else { self.failures + 1 };
+        let mut error = self.explain(error, operation);
+        if self.failures == limits::FAILED_OPERATIONS {
+            error = error.note("the operations after this one were not tried");
         }
+        findings.push(error);
+        false
     }
 
     fn explain(&self, mut error: Diagnostic, operation: &Operation) -> Diagnostic {
-        if error.is(Rule::Path) {
+        let is_about_path = error.is(Rule::Path);
+        if is_about_path {
             error.set_rule(Rule::Operation);
         }
-        let reach = reach(&self.document, &operation.path.tokens, true);
-        if let Some(culprit) = self.trail.culprit(&operation.path, &reach) {
+        let walked = walk(&self.document, &operation.path.tokens, true);
+        if let Some(earlier) = self.losses.taken_by(&operation.path, &walked) {
             error = error
-                .note_at("this earlier operation took it away", culprit)
+                .note_at("this earlier operation took it away", earlier)
                 .help("change the order of the ops files, or leave one of them out");
-        } else if reach.miss == Some(Miss::NoKey)
-            && matches!(operation.action, Action::Replace(_))
-            && !reach.is_excused(&operation.path)
-        {
-            let missing = operation.path.prefix(reach.positions.len() + 1);
-            error = error.note(format!("to create the key, write `{missing}?`"));
+        } else if is_about_path && !walked.stops_at_optional(&operation.path) {
+            error = error.with_fix(walked.correction(&operation.path, &operation.path_origin));
+            if walked.miss == Some(Miss::NoKey)
+                && matches!(operation.action, Action::Replace(_))
+                && walked.lookalike(&operation.path.tokens[walked.positions.len()].segment).is_none()
+            {
+                let missing = operation.path.prefix(walked.positions.len() + 1);
+                error = error.note(format!("to create the key, write `{missing}?`"));
+            }
         }
         if let Some(text) = &operation.error {
             error = error.note(format!("the ops file says: {text}"));
@@ -95,39 +103,39 @@ impl Patcher {
     }
 
     pub(crate) fn finish(self, findings: &Findings) -> Node {
-        self.trail.warn_of_stale_aliases(&self.document, findings);
+        self.losses.warn_of_stale_aliases(&self.document, findings);
         self.document
     }
 
     fn replace(&mut self, operation: &Operation, value: &Node, findings: &Findings) -> Result<()> {
         let path = &operation.path;
-        let reach = reach_with(&mut self.index, &self.document, &path.tokens, true);
-        let depth = reach.positions.len();
+        let walked = walk_with(&mut self.index, &self.document, &path.tokens, true);
+        let depth = walked.positions.len();
         let (mut size, new) = (*self.size.get_or_insert_with(|| Size::of(&self.document)), value.clone());
-        let (parents, change) = if reach.miss.is_some() {
+        let (parents, change) = if walked.miss.is_some() {
             let segment = &path.tokens[depth].segment;
-            if !(reach.is_excused(path) || reach.miss == Some(Miss::MisplacedAppend))
-                || reach.twin(segment).is_some()
+            if !(walked.stops_at_optional(path) || walked.miss == Some(Miss::MisplacedAppend))
+                || walked.lookalike(segment).is_some()
             {
-                return Err(reach.explain(path));
+                return Err(walked.explain(path));
             }
-            let made = branch(path, depth, Some(value), &operation.path_origin)?;
-            self.trail.warn_of_stub(operation, &reach, findings);
+            let made = missing_value(path, depth, Some(value), &operation.path_origin)?;
+            self.losses.warn_of_stub(operation, &walked, findings);
             match segment {
                 Segment::Key(key) => (depth, Change::Add(Node::new(&**key, &operation.path_origin), made)),
-                _ => (depth, Change::Insert(reach.node.items().len(), made)),
+                _ => (depth, Change::Insert(walked.node.items().len(), made)),
             }
         } else if let Some(offset) = path.tokens.last().and_then(|token| token.insert) {
-            (depth - 1, Change::Insert(reach.positions[depth - 1] + offset, new))
+            (depth - 1, Change::Insert(walked.positions[depth - 1] + offset, new))
         } else {
-            self.trail.replaced(&self.document, operation, &reach, value, findings);
-            size = size - Size::of(reach.node);
+            self.losses.replaced(&self.document, operation, &walked, value, findings);
+            size = size - Size::of(walked.node);
             (depth, Change::Set(new))
         };
         size += change.size();
         size.check("after this operation the document")?;
         self.size = Some(size);
-        let mut positions = reach.positions;
+        let mut positions = walked.positions;
         positions.truncate(parents);
         self.change(positions, change);
         Ok(())
@@ -138,23 +146,23 @@ impl Patcher {
     }
 
     fn remove(&mut self, operation: &Operation) -> Result<()> {
-        let reach = reach_with(&mut self.index, &self.document, &operation.path.tokens, false);
-        match reach.miss {
-            Some(_) if reach.is_excused(&operation.path) => return Ok(()),
-            Some(_) => return Err(reach.explain(&operation.path)),
+        let walked = walk_with(&mut self.index, &self.document, &operation.path.tokens, false);
+        match walked.miss {
+            Some(_) if walked.stops_at_optional(&operation.path) => return Ok(()),
+            Some(_) => return Err(walked.explain(&operation.path)),
             None => {}
         }
-        let Some((&last, parents)) = reach.positions.split_last() else {
+        let Some((&last, parents)) = walked.positions.split_last() else {
             return Err(Diagnostic::new(Rule::Operation, "the whole document cannot be removed"));
         };
-        self.trail.lost(operation, reach.node);
-        self.size = self.size.map(|size| size - Size::of(reach.node));
+        self.losses.lost(operation, walked.node);
+        self.size = self.size.map(|size| size - Size::of(walked.node));
         self.change(parents.to_vec(), Change::Remove(last));
         Ok(())
     }
 
     fn test(&mut self, operation: &Operation, expected: &Node) -> Result<()> {
-        let found = reach_with(&mut self.index, &self.document, &operation.path.tokens, false)
+        let found = walk_with(&mut self.index, &self.document, &operation.path.tokens, false)
             .value(&operation.path)?;
         if found == *expected {
             return Ok(());
@@ -170,16 +178,16 @@ impl Patcher {
 
     fn test_absent(&mut self, operation: &Operation) -> Result<()> {
         let path = &operation.path;
-        let reach = reach_with(&mut self.index, &self.document, &path.tokens, false);
-        let at_end = reach.positions.len() + 1 == path.tokens.len();
+        let walked = walk_with(&mut self.index, &self.document, &path.tokens, false);
+        let at_end = walked.positions.len() + 1 == path.tokens.len();
         let error = |why: &str| Diagnostic::new(Rule::Operation, format!("the test failed: `{path}` {why}"));
-        match reach.miss {
-            None => Err(error("is present").note_at("its value", &reach.node.origin)),
-            Some(_) if reach.is_excused(path) => {
+        match walked.miss {
+            None => Err(error("is present").note_at("its value", &walked.node.origin)),
+            Some(_) if walked.stops_at_optional(path) => {
                 Err(error("is optional, so it is never absent").help("remove the `?`"))
             }
             Some(Miss::NoKey | Miss::NoIndex) if at_end => Ok(()),
-            Some(_) => Err(reach
+            Some(_) => Err(walked
                 .explain(path)
                 .note("`absent` passes only when the last key or index is what is missing")),
         }

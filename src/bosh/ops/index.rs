@@ -1,4 +1,4 @@
-//! Finds `key=value` in long lists, and changes the document without forgetting how.
+//! Finds `key=value` in long lists, and keeps each list's [`Index`] up to date as the document changes.
 //!
 //! Looking into each item's map for every operation would make many operations on one list quadratic.
 

@@ -1,7 +1,6 @@
 //! Reads an ops file into [`Operation`]s, each an [`Action`] at a [`Pointer`].
 
-use super::Pointer;
-use super::pointer::Segment;
+use super::pointer::{Pointer, Segment};
 use crate::diagnostic::{Diagnostic, Findings, Rule, nearest};
 use crate::source::Origin;
 use crate::source::limits;
@@ -127,10 +126,14 @@ fn advise_on_other_keys(operation: &Node, findings: &Findings) {
     }
 }
 
-/// bosh takes `null` and `~` as no value at all, and cannot parse them in quotes.
+/// As an operation's value, bosh takes these for no value at all, and cannot parse them in quotes.
+pub(super) fn is_null_word(text: &str) -> bool {
+    matches!(text, "null" | "~")
+}
+
 fn advise_if_null_word(value: &Node, findings: &Findings) {
     let written = value.origin.text().trim_matches(['"', '\'']);
-    if !value.is_collection() && matches!(written, "null" | "~") {
+    if !value.is_collection() && is_null_word(written) {
         let warning = Diagnostic::new(
             Rule::JobsmithOnly,
             format!("bosh refuses `{written}` as the value of an operation"),

@@ -1,4 +1,6 @@
 //! The paths of operations and of `--path`.
+//!
+//! A [`Pointer`] is a list of [`Token`]s. Each is a [`Segment`] with its `?` and its modifiers.
 
 use std::fmt;
 
@@ -62,7 +64,9 @@ impl Pointer {
 
     /// The same path with no optional segment.
     pub(crate) fn required(mut self) -> Self {
-        self.tokens.iter_mut().for_each(|token| token.optional = false);
+        for token in &mut self.tokens {
+            token.optional = false;
+        }
         self
     }
 

@@ -1,9 +1,13 @@
-//! Follows a path one segment at a time, and says why it cannot.
+//! Follows a path one segment at a time.
+//!
+//! A [`Walk`] is how far the path leads. If that is not its end, a [`Miss`] says why, and
+//! [`Walk::explain`] puts it in words.
 
 use super::index::{Index, field};
 use super::pointer::{Pointer, Segment, Token};
-use crate::diagnostic::{Diagnostic, Result, Rule};
+use crate::diagnostic::{Diagnostic, Fix, Result, Rule};
 use crate::source::Origin;
+use crate::yaml::edit::{certain_match, respell};
 use crate::yaml::{self, Map, Node, Value};
 
 /// Why a path stops at one of its segments. The message is only built if someone asks.
@@ -20,7 +24,7 @@ pub(super) enum Miss {
 }
 
 /// How far a path leads.
-pub(super) struct Reach<'a> {
+pub(super) struct Walk<'a> {
     /// For each segment that was found, its position in its map or list.
     pub positions: Vec<usize>,
     /// The last node found.
@@ -29,27 +33,27 @@ pub(super) struct Reach<'a> {
 }
 
 /// `inserting` allows `:before` and `:after` on the last segment.
-pub(super) fn reach<'a>(root: &'a Node, tokens: &[Token], inserting: bool) -> Reach<'a> {
-    reach_with(&mut Index::default(), root, tokens, inserting)
+pub(super) fn walk<'a>(root: &'a Node, tokens: &[Token], inserting: bool) -> Walk<'a> {
+    walk_with(&mut Index::default(), root, tokens, inserting)
 }
 
-pub(super) fn reach_with<'a>(
+pub(super) fn walk_with<'a>(
     index: &mut Index,
     root: &'a Node,
     tokens: &[Token],
     inserting: bool,
-) -> Reach<'a> {
-    let mut reach = Reach { positions: Vec::with_capacity(tokens.len()), node: root, miss: None };
+) -> Walk<'a> {
+    let mut walked = Walk { positions: Vec::with_capacity(tokens.len()), node: root, miss: None };
     for (depth, token) in tokens.iter().enumerate() {
-        match position(index, reach.node, token, inserting && depth + 1 == tokens.len()) {
+        match position(index, walked.node, token, inserting && depth + 1 == tokens.len()) {
             Ok(position) => {
-                reach.positions.push(position);
-                reach.node = child(reach.node, position);
+                walked.positions.push(position);
+                walked.node = child(walked.node, position);
             }
-            Err(miss) => return Reach { miss: Some(miss), ..reach },
+            Err(miss) => return Walk { miss: Some(miss), ..walked },
         }
     }
-    reach
+    walked
 }
 
 pub(super) fn child(node: &Node, position: usize) -> &Node {
@@ -88,23 +92,28 @@ fn position(index: &mut Index, node: &Node, token: &Token, inserting: bool) -> R
 
 /// The value at a path, if every segment of it exists.
 pub(crate) fn get<'a>(root: &'a Node, path: &Pointer) -> Option<&'a Node> {
-    let reach = reach(root, &path.tokens, false);
-    reach.miss.is_none().then_some(reach.node)
+    let walked = walk(root, &path.tokens, false);
+    walked.miss.is_none().then_some(walked.node)
 }
 
 /// The last node that a path leads to, and whether that is its end.
 pub(crate) fn follow<'a>(root: &'a Node, path: &Pointer) -> (&'a Node, bool) {
-    let reach = reach(root, &path.tokens, false);
-    (reach.node, reach.miss.is_none())
+    let walked = walk(root, &path.tokens, false);
+    (walked.node, walked.miss.is_none())
 }
 
 /// The value at a path. As in bosh, a missing optional key gives null and a missing optional item `{key: value}`.
 pub(crate) fn find(root: &Node, path: &Pointer) -> Result<Node> {
-    reach(root, &path.tokens, false).value(path)
+    walk(root, &path.tokens, false).value(path)
 }
 
 /// What the missing segment at `depth` gets so that the rest of the path leads to `value`.
-pub(super) fn branch(path: &Pointer, depth: usize, value: Option<&Node>, origin: &Origin) -> Result<Node> {
+pub(super) fn missing_value(
+    path: &Pointer,
+    depth: usize,
+    value: Option<&Node>,
+    origin: &Origin,
+) -> Result<Node> {
     let text = |text: &str| Node::new(text, origin);
     let seed = match &path.tokens[depth].segment {
         Segment::Match { key, value } => Some(Map::from_iter([(text(key), text(value))])),
@@ -117,14 +126,14 @@ pub(super) fn branch(path: &Pointer, depth: usize, value: Option<&Node>, origin:
         Segment::Key(key) => {
             let mut map = seed.unwrap_or_default();
             if value.is_some() || !map.contains_key(&**key) {
-                map.insert(text(key), branch(path, depth + 1, value, origin)?);
+                map.insert(text(key), missing_value(path, depth + 1, value, origin)?);
             }
             Ok(Node::new(map, origin))
         }
         Segment::Match { .. } | Segment::Append
             if seed.is_none() && (value.is_some() || !matches!(next.segment, Segment::Append)) =>
         {
-            Ok(Node::new(vec![branch(path, depth + 1, value, origin)?], origin))
+            Ok(Node::new(vec![missing_value(path, depth + 1, value, origin)?], origin))
         }
         segment => {
             let message =
@@ -135,14 +144,14 @@ pub(super) fn branch(path: &Pointer, depth: usize, value: Option<&Node>, origin:
     }
 }
 
-impl Reach<'_> {
+impl Walk<'_> {
     /// See [`find`].
     pub(crate) fn value(&self, path: &Pointer) -> Result<Node> {
         let depth = self.positions.len();
         match self.miss {
             None => Ok(self.node.clone()),
-            Some(_) if self.is_excused(path) => {
-                let made = branch(path, depth, None, &Origin::default())?;
+            Some(_) if self.stops_at_optional(path) => {
+                let made = missing_value(path, depth, None, &Origin::default())?;
                 let step = |node: &Node, token: &Token| match &token.segment {
                     Segment::Key(key) => node.get(key).cloned(),
                     _ => node.items().first().cloned(),
@@ -156,12 +165,12 @@ impl Reach<'_> {
     }
 
     /// Whether the path stops at something missing that a `?` allows to be.
-    pub(crate) fn is_excused(&self, path: &Pointer) -> bool {
+    pub(crate) fn stops_at_optional(&self, path: &Pointer) -> bool {
         matches!(self.miss, Some(Miss::NoKey | Miss::NoItem)) && path.tokens[self.positions.len()].optional
     }
 
     /// What the missing segment looks like it names but does not, since YAML did not read a string there.
-    pub(crate) fn twin(&self, segment: &Segment) -> Option<&Node> {
+    pub(crate) fn lookalike(&self, segment: &Segment) -> Option<&Node> {
         let typed = |text: &str| {
             Some(Node::from(yaml::resolve(text))).filter(|node| node.as_str().is_none() && !node.is_null())
         };
@@ -175,17 +184,42 @@ impl Reach<'_> {
         }
     }
 
+    /// Corrects the segment that the path stops at, if it is surely a misspelling. `origin` is the path's.
+    pub(crate) fn correction(&self, path: &Pointer, origin: &Origin) -> Option<Fix> {
+        let depth = self.positions.len();
+        let (skipped, written, meant) = match (self.miss?, &path.tokens[depth].segment) {
+            (Miss::NoKey, Segment::Key(key)) => (0, key, certain_match(key, self.node.keys())?.into_owned()),
+            (Miss::NoItem, Segment::Match { key, value }) => {
+                let items = self.node.items();
+                match certain_match(value, items.iter().filter_map(|item| field(item, key))) {
+                    _ if items.iter().all(|item| item.get(key).is_none()) => {
+                        (0, key, certain_match(key, items.iter().flat_map(Node::keys))?.into_owned())
+                    }
+                    meant => (key.len() + 1, value, meant?.to_owned()),
+                }
+            }
+            _ => return None,
+        };
+        // An escape or a line break in the path would move the segment, so check that it is there.
+        let start = origin.text().find(&path.to_string())? + path.prefix(depth).len() + 1 + skipped;
+        let bytes = start..start + written.len();
+        if origin.text().get(bytes.clone())? != written {
+            return None;
+        }
+        respell(origin, bytes, &meant)
+    }
+
     pub(crate) fn explain(&self, path: &Pointer) -> Diagnostic {
         let depth = self.positions.len();
         let segment = &path.tokens[depth].segment;
         let parent = if depth == 0 { "the document".into() } else { format!("`{}`", path.prefix(depth)) };
         let error = |message: String| Diagnostic::new(Rule::Path, message);
-        if let Some(twin) = self.twin(segment) {
+        if let Some(lookalike) = self.lookalike(segment) {
             return error(format!(
                 "`{segment}` in {parent} is {}, and a path matches only strings",
-                twin.kind()
+                lookalike.kind()
             ))
-            .note_at("written here", &twin.origin)
+            .note_at("written here", &lookalike.origin)
             .help("quote it there, or replace the whole value around it");
         }
         let diagnostic = match (self.miss, segment) {

@@ -1,19 +1,19 @@
-//! Remembers what operations took away, to explain later failures and to warn of surprises.
+//! [`Losses`] remembers what operations took away, to explain later failures and to warn of surprises.
 
 use std::fmt::Write as _;
 
 use foldhash::HashMap;
 
 use super::index::field;
-use super::pointer::{Segment, Token};
-use super::step::{Reach, child, label, reach};
-use super::{Action, Operation, Pointer};
+use super::operation::{Action, Operation};
+use super::pointer::{Pointer, Segment, Token};
+use super::walk::{Walk, child, label, walk};
 use crate::diagnostic::{Diagnostic, Findings, Rule, list};
 use crate::source::{Origin, Role};
 use crate::yaml::Node;
 
 #[derive(Default)]
-pub(super) struct Trail {
+pub(super) struct Losses {
     /// By path, the last value that was removed or replaced there.
     lost: HashMap<String, Loss>,
     /// By the origin of a replaced value, the operation. A value that is still in the document
@@ -27,7 +27,7 @@ struct Loss {
     removed: bool,
 }
 
-impl Trail {
+impl Losses {
     pub(crate) fn lost(&mut self, operation: &Operation, value: &Node) {
         let tokens = &operation.path.tokens;
         // Later operations know an item by its name, however this one found it.
@@ -47,16 +47,16 @@ impl Trail {
         &mut self,
         root: &Node,
         operation: &Operation,
-        reach: &Reach,
+        walked: &Walk,
         new: &Node,
         findings: &Findings,
     ) {
-        let old = reach.node;
+        let old = walked.node;
         self.lost(operation, old);
         if old.origin.role() == Some(Role::Manifest)
             && !old.is_collection()
             && old != new
-            && !is_copy(root, &reach.positions)
+            && !is_copy(root, &walked.positions)
         {
             self.replaced.insert(old.origin.clone(), operation.path_origin.clone());
         }
@@ -87,17 +87,17 @@ impl Trail {
     }
 
     /// The earlier operation that took away what `path` misses.
-    pub(crate) fn culprit(&self, path: &Pointer, reached: &Reach) -> Option<&Origin> {
-        self.loss(path, reached).map(|loss| &loss.operation)
+    pub(crate) fn taken_by(&self, path: &Pointer, walked: &Walk) -> Option<&Origin> {
+        self.loss(path, walked).map(|loss| &loss.operation)
     }
 
-    fn loss(&self, path: &Pointer, reached: &Reach) -> Option<&Loss> {
-        reached.miss?;
-        let wanted = &path.tokens[..=reached.positions.len()];
+    fn loss(&self, path: &Pointer, walked: &Walk) -> Option<&Loss> {
+        walked.miss?;
+        let wanted = &path.tokens[..=walked.positions.len()];
         let held_it = |length: usize| {
             self.lost
                 .get(&spell(&wanted[..length]))
-                .filter(|loss| reach(&loss.value, &wanted[length..], true).miss.is_none())
+                .filter(|loss| walk(&loss.value, &wanted[length..], true).miss.is_none())
         };
         (0..=wanted.len()).rev().find_map(held_it).or_else(|| match &wanted.last()?.segment {
             // The item was renamed.
@@ -106,10 +106,10 @@ impl Trail {
         })
     }
 
-    pub(crate) fn warn_of_stub(&self, operation: &Operation, reach: &Reach, findings: &Findings) {
-        let rest = &operation.path.tokens[reach.positions.len()..];
+    pub(crate) fn warn_of_stub(&self, operation: &Operation, walked: &Walk, findings: &Findings) {
+        let rest = &operation.path.tokens[walked.positions.len()..];
         if let [Token { segment: item @ Segment::Match { .. }, .. }, _, ..] = rest
-            && let Some(loss) = self.loss(&operation.path, reach).filter(|loss| loss.removed)
+            && let Some(loss) = self.loss(&operation.path, walked).filter(|loss| loss.removed)
         {
             let message =
                 format!("this optional path brings back `{item}` as a stub, without its other keys");
