@@ -1,0 +1,7 @@
+- {type: replace, path: '/instance_groups/name=web/jobs/name=web/properties/prot?', value: 8080}
+- {type: replace, path: '/instance_groups/name=web/jobs/name=web/properties/pool?', value: 500}
+- {type: replace, path: '/instance_groups/name=web/jobs/name=web/properties/answer?', value: no}
+- {type: replace, path: '/instance_groups/name=web/jobs/name=web/properties/password', value: not-a-real-one}
+- {type: remove, path: /instance_groups/name=web/jobs/name=web/properties/region}
+- {type: replace, path: /instance_groups/name=web/vm_type, value: smal}
+- {type: replace, path: '/instance_groups/name=web/jobs/name=web/properties/port?', value: ((port))}
