@@ -33,6 +33,11 @@ impl Revision {
         Ok(Self { name: name.to_owned(), commit: Arc::new(commit) })
     }
 
+    /// The revision as the user named it.
+    pub(crate) fn name(&self) -> &str {
+        &self.name
+    }
+
     /// The settings file at `path` as it was, or `None` if it was not there.
     pub fn settings(&self, path: &Utf8Path) -> Result<Option<Settings>> {
         let files = Files::new(self.over(&Files::default()), None);
