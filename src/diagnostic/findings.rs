@@ -80,7 +80,7 @@ impl<T> Staged<T> {
 
     /// Whether an error kept part of the input from being read.
     pub(crate) fn has_unread(&self) -> bool {
-        self.diagnostics.iter().any(|found| found.unread.is_some())
+        self.diagnostics.iter().any(|found| found.is_error() && found.unread.is_some())
     }
 }
 
@@ -91,8 +91,9 @@ fn admit(list: &mut Vec<Diagnostic>, diagnostic: Diagnostic, before: usize) {
     } else if before == FINDINGS {
         let message =
             format!("the number of findings is over the limit of {FINDINGS}, and the rest are not shown");
-        let rest = Diagnostic::new(Rule::Limit, message).unread();
-        list.push(if diagnostic.is_error() { rest } else { rest.into_warning() });
+        let mut rest = Diagnostic::new(Rule::Limit, message).unread();
+        rest.severity = diagnostic.severity;
+        list.push(rest);
     }
 }
 
@@ -129,7 +130,7 @@ impl Findings {
 
     /// Whether an error so far has kept part of the input from being read.
     pub fn has_unread(&self) -> bool {
-        lock(&self.0).reported.iter().any(|found| found.unread.is_some())
+        lock(&self.0).reported.iter().any(|found| found.is_error() && found.unread.is_some())
     }
 
     /// Whether nothing has been pushed.

@@ -108,9 +108,9 @@ fn a_failing_template_gives_none_away_in_any_form() {
 #[test]
 fn a_mistake_beside_a_secret_does_not_quote_it() {
     let mistakes = [
-        replace("/instance_groups/0/vm_type", "((in_flag))"),
+        replace("/instance_groups/0/vm_type", "((db_password))"),
         replace("/instance_groups/0/instances", "((in_env))"),
-        replace("/instance_groups/0/name", "((in_string))"),
+        replace("/instance_groups/0/azs", "[((db_password))]"),
         replace(&format!("{WEB}/((in_flag))?"), "1"),
         replace(&format!("{WEB}/k8s-args/config?"), "((in_file.deeper))"),
         format!("- {{type: test, path: {WEB}/k8s-args/admin-password, value: other}}\n"),
@@ -139,9 +139,9 @@ fn a_changed_secret_is_a_change() {
     assert_mentions(
         &diff.stdout,
         &[
-            "3 changed",
+            "3 to update",
             "-password=((db_password))\n+password=((db_password, changed))",
-            "differs only by a secret",
+            "-auth: ((hidden))\n+auth: ((hidden, changed))",
         ],
     );
     assert_omits(&(diff.stdout + &diff.stderr), &TRACES);

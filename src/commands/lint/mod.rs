@@ -113,8 +113,8 @@ impl Lint {
             self.check(&deployment, run, findings);
             Some(deployment)
         });
-        let is_complete = checked.value.is_some() && !checked.has_unread();
         let mut found = [checked.diagnostics, checked.advice].concat();
+        let is_complete = checked.value.is_some() && found.iter().all(|found| found.unread.is_none());
         match &checked.value {
             Some(deployment) => checks::blame_operator(deployment, &mut found),
             // The run broke off, and nothing may make that look like a pass.

@@ -53,7 +53,9 @@ impl Entry {
         let names = match &found.subject {
             Some(subject) => subject.names(),
             None => {
-                let (key, file) = (identity.at.rsplit('/').next(), Utf8Path::new(&identity.file).file_name());
+                // An operation's value goes by the last key of its path.
+                let key = identity.at.trim_end_matches("]/value").trim_end_matches('?').rsplit('/').next();
+                let file = Utf8Path::new(&identity.file).file_name();
                 [Some(identity.text.as_str()), key, file].into_iter().flatten().collect()
             }
         };
