@@ -96,20 +96,17 @@ fn a_digest_must_be_that_of_the_tarball_that_the_url_names() {
         printed.split(' ').next().unwrap().to_owned()
     };
     let (local, remote) = ("file://one.tgz", "https://releases.invalid/one.tgz");
-    for (url, written, is_wrong) in [
-        (local, sum("sha1sum", "one.tgz"), false),
-        (local, format!("sha256:{}", sum("sha256sum", "one.tgz")), false),
-        (local, sum("sha1sum", "shop.yml"), true),
-        (local, format!("sha256:{}", sum("sha256sum", "shop.yml")), true),
-        (remote, sum("sha1sum", "shop.yml"), false),
-        (remote, sum("sha256sum", "one.tgz"), true),
+    for (url, written, severity) in [
+        (local, sum("sha1sum", "one.tgz"), None),
+        (local, format!("sha256:{}", sum("sha256sum", "one.tgz")), None),
+        (local, sum("sha1sum", "shop.yml"), Some("error")),
+        (local, format!("sha256:{}", sum("sha256sum", "shop.yml")), Some("error")),
+        (remote, sum("sha1sum", "shop.yml"), None),
+        (remote, sum("sha256sum", "one.tgz"), Some("warning")),
     ] {
         let found =
             lint(&shop, &["--var-string", &format!("url={url}"), "--var-string", &format!("sum={written}")]);
-        assert_eq!(
-            found.places,
-            Vec::from_iter(is_wrong.then_some("error release-digest shop.yml:2")),
-            "{url} {written}"
-        );
+        let expected = severity.map(|severity| format!("{severity} release-digest shop.yml:2"));
+        assert_eq!(found.places, Vec::from_iter(expected), "{url} {written}");
     }
 }

@@ -41,3 +41,13 @@
   append: {web/web.erb: "<%= 1 / 0 %>"}
   finds: [error template-error web/web.erb:2]
   says: ['the job is configured here","file":"shop.yml","line":14']
+- name: the value that bpm refuses
+  append: {web/bpm.erb: "  limits:\n    memory: <%= p('server.port') %>"}
+  ops: ["WEB/server?/port = 1024"]
+  finds: [error bpm web/bpm.erb:6]
+  says: ['it reads `server.port`, which is set here","file":"ops.yml","line":3']
+- name: the value that monit refuses
+  append: {web/monit: "  if totalmem > <%= p('title') %> then restart"}
+  ops: [WEB/title = 100MB]
+  finds: [error monit web/monit:6]
+  says: ['it reads `title`, which is set here","file":"ops.yml","line":3']

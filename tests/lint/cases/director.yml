@@ -38,8 +38,8 @@
 - name: a migration from a group that is still there
   ops: ["/instance_groups/0/migrated_from? = [{name: db}]"]
   finds: [error migrated-from ops.yml:3]
-- name: a link for a password
-  ops: ["/variables/- = {name: a, type: password, consumes: {common_name: {from: db, link_type: db}}}", "WEB/title = ((a))"]
+- name: a link for what a certificate cannot take from one
+  ops: ["/variables/name=tls/consumes? = {organization: {from: db, link_type: db}}"]
   finds: [error variable-link ops.yml:3]
 - name: a misspelt key of a subnet
   edit: [[cloud.yml, "az: z1, range", "reserve: [10.0.0.2], az: z1, range"]]
@@ -93,3 +93,12 @@
 - name: none of it binds native jobs
   write: {db/spec: "name: db\ntemplates: {ca.j2: config/ca.crt}\nprovides: [{name: db, type: db}]\nproperties: {ca: {}}", db/ca.j2: "{{ p('ca') }}"}
   ops: [/update, /releases/0/version]
+- name: an unused network whose name DNS cannot take
+  edit: [[cloud.yml, "networks:\n", "networks:\n- {name: _public, type: vip}\n"]]
+  finds: [error network cloud.yml:5]
+- name: the addresses of a vip network, not as a list
+  edit: [[cloud.yml, "networks:\n", "networks:\n- {name: public, type: vip, subnets: [{static: 192.0.2.1}]}\n"]]
+  finds: [error wrong-type cloud.yml:5]
+- name: no stemcells, in a manifest that has no group to need one
+  ops: ["/instance_groups = []", /variables, "/stemcells = []"]
+  finds: [error missing-key shop.yml:1]

@@ -58,10 +58,10 @@
   write: {web/monit: "", web/bpm.erb: "processes: none"}
 - name: bpm is on another group only
   ops: [/instance_groups/0/jobs/name=bpm, "/instance_groups/1/jobs/- = {name: bpm, release: shop}"]
-  finds: [error missing-file web/monit:3, error missing-file web/monit:4]
+  finds: [error missing-file shop.yml:14]
 - name: bpm may come from a runtime config
   ops: [/instance_groups/0/jobs/name=bpm]
-  finds: [warning missing-file web/monit:3, warning missing-file web/monit:4]
+  finds: [warning missing-file shop.yml:14]
 - name: bpm comes from a runtime config
   ops: [/instance_groups/0/jobs/name=bpm]
   write: {runtime.yml: "{releases: [{name: shop, version: '1'}], addons: [{name: a, jobs: [{name: bpm, release: shop}]}]}"}
@@ -98,3 +98,12 @@
 - name: a script that only looks for the store
   edit: [[web/spec, "templates: {", "templates: {drain: bin/drain, "]]
   write: {web/drain: "#!/bin/sh\nif [ -d /var/vcap/store ]; then\n  mkdir -p /var/vcap/store/web\nfi"}
+- name: a script that passes the store to a flag through a variable
+  edit: [[web/spec, "templates: {", "templates: {ctl: bin/ctl, "]]
+  write: {web/ctl: "#!/bin/sh\nSTORE_DIR=/var/vcap/store/web\nexec web --data=\"${STORE_DIR}\""}
+  finds: [warning store-without-disk shop.yml:14]
+- name: a setting for a directory in the store
+  append: {web/web.erb: "data_dir = /var/vcap/store/web"}
+  finds: [warning store-without-disk shop.yml:14]
+- name: a file in the store that each start writes again
+  append: {web/web.erb: "auth_basic_user_file /var/vcap/store/web/htpasswd;"}

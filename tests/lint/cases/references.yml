@@ -53,3 +53,6 @@
   edit: [[web/spec, "type: db", "type: db, optional: true"]]
   ops: [*db, /instance_groups/name=db, /variables, WEB/title = db.internal]
   finds: [warning dead-alias ops.yml:3]
+- name: a filter for a lifecycle that does not exist
+  ops: ["/addons? = [{name: a, jobs: [{name: extra, release: shop}], exclude: {lifecycle: errands}}]"]
+  finds: [warning dead-filter ops.yml:3]

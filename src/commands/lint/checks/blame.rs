@@ -1,7 +1,7 @@
 //! Leads from a template that failed to the line that an operator can fix.
 //!
-//! A finding about a missing property or link is moved to that line. Any other failure stays at the template, and
-//! gains a note for each of the operator's values that the failing line works on.
+//! A finding about a missing property or link is moved to that line. Any other failure stays at the template,
+//! as does a line that monit or bpm refuses, and gains a note for each of the operator's values that it works on.
 
 use foldhash::HashSet;
 
@@ -23,9 +23,8 @@ pub(crate) fn operator(deployment: &Deployment, found: &mut [Diagnostic]) {
     for found in found {
         if found.is(Rule::MissingProperty) || found.is(Rule::MissingLink) {
             move_to_operator(deployment, found);
-        } else if found.is(Rule::TemplateError) {
-            let notes = inputs_of_failure(deployment, found).unwrap_or_default();
-            found.notes.splice(0..0, notes);
+        } else if [Rule::TemplateError, Rule::Monit, Rule::Bpm].into_iter().any(|rule| found.is(rule)) {
+            add_inputs(deployment, found);
         }
     }
 }
@@ -65,15 +64,29 @@ fn removal_of(
     Some(operation.path_origin.clone())
 }
 
-/// A note for each input of the operator's that the failing line depends on.
-fn inputs_of_failure(deployment: &Deployment, found: &Diagnostic) -> Option<Vec<(String, Origin)>> {
-    let Some(Subject::Job { group, job }) = &found.subject else { return None };
-    let (_, job) = deployment
-        .plan
-        .jobs()
-        .find(|(owner, planned)| *owner.name == *group && *planned.spec.name == *job)?;
-    let template = job.spec.templates.iter().find(|template| template.source.name == found.origin.file())?;
-    let lines: Vec<&str> = template.source.text.lines().take(found.origin.line()).collect();
+/// Adds a note for each input of the operator's that the template's line depends on.
+fn add_inputs(deployment: &Deployment, found: &mut Diagnostic) {
+    let is_noted = |job: &PlannedJob| found.notes.iter().any(|(_, origin)| *origin == job.origin);
+    let concerned = deployment.plan.jobs().find(|(owner, planned)| match &found.subject {
+        Some(Subject::Job { group, job }) => *owner.name == *group && *planned.spec.name == *job,
+        _ => is_noted(planned),
+    });
+    let Some((group, job)) = concerned else { return };
+    let mut notes = inputs_of_line(deployment, &group.name, job, &found.origin).unwrap_or_default();
+    if notes.is_empty() && !is_noted(job) {
+        notes.push(("the job is configured here".to_owned(), job.origin.clone()));
+    }
+    found.notes.splice(0..0, notes);
+}
+
+fn inputs_of_line(
+    deployment: &Deployment,
+    group: &str,
+    job: &PlannedJob,
+    line: &Origin,
+) -> Option<Vec<(String, Origin)>> {
+    let template = job.spec.templates.iter().find(|template| template.source.name == line.file())?;
+    let lines: Vec<&str> = template.source.text.lines().take(line.line()).collect();
     let failure = Failure { deployment, group, job, code: lines.last()? };
     let reads: Vec<(usize, Read)> =
         reads::scan(template).into_iter().map(|read| (read.origin().line(), read)).collect();
@@ -87,9 +100,6 @@ fn inputs_of_failure(deployment: &Deployment, found: &Diagnostic) -> Option<Vec<
     let mut seen = HashSet::default();
     notes.retain(|(_, origin)| seen.insert(origin.clone()));
     notes.truncate(MOST_NOTES);
-    if notes.is_empty() {
-        notes.push(("the job is configured here".to_owned(), job.origin.clone()));
-    }
     Some(notes)
 }
 

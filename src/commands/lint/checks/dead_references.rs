@@ -31,13 +31,16 @@ pub(super) fn check_filters(deployment: &Deployment, findings: &Findings) {
         ("jobs", "has the job", jobs),
         ("networks", "is on the network", names("networks")),
         ("azs", "is in the zone", names("azs")),
+        ("lifecycle", "has the lifecycle", vec!["service", "errand"]),
     ];
     for addon in addons {
         let mut is_explained = false;
         for side in ["include", "exclude"] {
             let Some(filter) = addon.get(side) else { continue };
             for (key, relation, known) in &criteria {
-                let listed: Vec<&Node> = items(filter, key).iter().map(name_in).collect();
+                let single =
+                    filter.get(key).filter(|node| node.as_str().is_some_and(|text| !text.is_empty()));
+                let listed: Vec<&Node> = items(filter, key).iter().chain(single).map(name_in).collect();
                 let is_dead = |name: &Node| !known.contains(&&*name.key_text());
                 let matches_none = side == "include" && listed.iter().all(|name| is_dead(name));
                 for name in listed.iter().filter(|name| is_dead(name)) {
@@ -136,14 +139,16 @@ impl<'a> DeadTarget<'a> {
             let reason = "an operation has given the deployment another name";
             return (first_name.as_deref() == Some(owner)).then_some(Self { group, reason });
         }
-        let matches = |pattern: &str, name: &str| WildMatch::new(pattern).matches(&dns_label(name));
-        let named: Vec<_> =
-            deployment.manifest.groups.iter().filter(|entry| matches(group, &entry.name)).collect();
+        let (groups, networks) = (WildMatch::new(group), WildMatch::new(network));
+        let entries = deployment.manifest.groups.iter();
+        let named: Vec<_> = entries.filter(|entry| groups.matches(&dns_label(&entry.name))).collect();
         if named.is_empty() {
             return Some(Self { group, reason: "the deployment has no such instance group" });
         }
-        let is_on_network =
-            named.iter().flat_map(|entry| &entry.networks).any(|used| matches(network, &used.name));
+        let is_on_network = named
+            .iter()
+            .flat_map(|entry| &entry.networks)
+            .any(|used| networks.matches(&dns_label(&used.name)));
         (!is_on_network).then_some(Self { group, reason: "that instance group is not on that network" })
     }
 }

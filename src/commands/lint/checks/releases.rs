@@ -142,7 +142,8 @@ pub(super) fn check_digests(deployment: &Deployment, findings: &Findings) {
         match Url::new(url).location() {
             Location::Http if !Digest::parse(written).is_some_and(|digest| digest.is_well_formed()) => {
                 let help = "write the 40 hex digits of a SHA-1, or `sha256:` and 64";
-                findings.push(error("is not a digest").help(help));
+                // A director that already has the release never reads it.
+                findings.push(error("is not a digest").help(help).into_warning());
             }
             // Any other tarball of this version may rightly differ, as a compiled one does.
             Location::Local(path) => {

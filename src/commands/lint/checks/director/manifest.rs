@@ -1,8 +1,8 @@
 //! The top level of a manifest, with its releases, stemcells and addons.
 
-use super::keys::{fields, one_of, refuse_empty, report_unknown};
+use super::keys::{fields, refuse_empty, report_unknown};
 use super::{groups, update};
-use crate::commands::lint::checks::nodes::{items, text};
+use crate::commands::lint::checks::nodes::items;
 use crate::diagnostic::{Diagnostic, Findings, Rule};
 use crate::yaml::{Fields, Node};
 
@@ -27,7 +27,16 @@ pub(super) fn check(manifest: &Node, findings: &Findings) {
     for stemcell in items(manifest, "stemcells") {
         check_stemcell(stemcell, findings);
     }
-    groups::check(items(manifest, "instance_groups"), findings);
+    let groups = items(manifest, "instance_groups");
+    // A group's own reference to a stemcell or a release reports the same.
+    if groups.is_empty() && manifest.get("instance_groups").is_some() {
+        top.require("releases");
+        if items(manifest, "stemcells").is_empty() {
+            let message = "a director needs at least one entry in `stemcells`";
+            findings.push(Diagnostic::new(Rule::MissingKey, message).at(&manifest.origin));
+        }
+    }
+    groups::check(groups, findings);
     check_addons(manifest, findings);
 }
 
@@ -91,9 +100,6 @@ pub(super) fn check_addons(document: &Node, findings: &Findings) {
         }
         for filter in ["include", "exclude"].into_iter().filter_map(|key| addon.get(key)) {
             refuse_empty(filter, &criteria, findings);
-            if text(filter, "lifecycle") != Some("") {
-                one_of(filter, "lifecycle", &["service", "errand"], findings);
-            }
         }
     }
 }

@@ -23,7 +23,11 @@ pub(super) fn check(networks: &[&Node], findings: &Findings) {
             _ => {}
         }
         let Some(name) = network.get("name") else { continue };
-        let first = *by_label.entry(dns_label(&name.key_text())).or_insert(name);
+        let label = dns_label(&name.key_text());
+        if label.starts_with('-') || label.ends_with('-') {
+            findings.push(error("a network's name cannot start or end with `-` or `_`", name));
+        }
+        let first = *by_label.entry(label).or_insert(name);
         if first != name {
             let message =
                 format!("the networks `{}` and `{}` have one name in DNS", first.key_text(), name.key_text());
@@ -132,6 +136,9 @@ fn check_vip(network: &Node, findings: &Findings) {
     for subnet in items(network, "subnets") {
         check_subnet(subnet, &["static", "az", "azs", "prefix"], findings);
         refuse_empty(subnet, &["static"], findings);
+        if let Some(subnet) = fields(subnet, "the subnet of a vip network", findings) {
+            subnet.list("static");
+        }
     }
 }
 

@@ -8,6 +8,8 @@ mod paths;
 mod services;
 mod store;
 
+use std::cell::RefCell;
+
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
@@ -29,6 +31,8 @@ struct Host<'a> {
     unknown_jobs: HashSet<&'a str>,
     /// Whether every job that it has is known, and has its monit files.
     knows_every_service: bool,
+    /// The jobs that it has been reported to lack, each with whether that was an error.
+    absent_jobs: RefCell<HashSet<(String, bool)>>,
 }
 
 pub(super) fn check(deployment: &Deployment, jobs: &[RenderedJob], findings: &Findings) {
@@ -71,7 +75,15 @@ impl<'a> Host<'a> {
         let unknown_jobs: HashSet<&str> = unknown.map(|job| job.entry.name.as_str()).collect();
         let knows_every_service =
             unknown_jobs.is_empty() && jobs.len() == group.jobs.len() && !has_failed_monit;
-        Self { deployment, entry, group, files, unknown_jobs, knows_every_service }
+        Self {
+            deployment,
+            entry,
+            group,
+            files,
+            unknown_jobs,
+            knows_every_service,
+            absent_jobs: RefCell::default(),
+        }
     }
 
     /// Whether a runtime config that was not given could add to this instance.

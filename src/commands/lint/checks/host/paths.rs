@@ -1,9 +1,11 @@
 //! Paths below `/var/vcap/jobs` that are named on an instance, and that no job puts there.
 
+use memchr::memmem;
+
 use super::{Host, PASS_RUNTIME_CONFIG};
 use crate::bosh::plan::PlannedJob;
 use crate::commands::lint::checks::nodes::{items, text};
-use crate::commands::lint::checks::rendered::{Text, is_operators, operator_strings};
+use crate::commands::lint::checks::rendered::{Text, operator_strings};
 use crate::diagnostic::{Diagnostic, Findings, Rule, Subject, nearest};
 use crate::yaml::Node;
 
@@ -37,16 +39,22 @@ pub(super) fn check_in_file(
     findings: &Findings,
 ) {
     for path in find(host, text) {
-        let Some(error) = missing(host, &path, usage) else { continue };
+        let Some(absence) = absence(host, &path) else { continue };
         // One that the operator wrote is reported at that line.
-        if !operator_strings(file.job).iter().any(|(value, _)| value.contains(path.whole)) {
-            let name = file.quote(path.whole, "a path");
-            findings.push(
-                error
-                    .describe(&name)
-                    .at(&file.origin(offset))
-                    .note_at("the job is configured here", &file.job.origin),
-            );
+        if operator_strings(file.job).iter().any(|(value, _)| value.contains(path.whole)) {
+            continue;
+        }
+        let found = finding(host, &file.quote(path.whole, "a path"), &absence, usage);
+        match absence {
+            Absence::File(..) => findings
+                .push(found.at(&file.origin(offset)).note_at("the job is configured here", &file.job.origin)),
+            // Every job of an instance may need bpm, and one finding says it all.
+            Absence::Job { .. }
+                if host.absent_jobs.borrow_mut().insert((path.job.to_owned(), found.is_error())) =>
+            {
+                findings.push(found.at(&file.job.origin).note_at("it is named here", &file.origin(offset)));
+            }
+            Absence::Job { .. } => {}
         }
     }
 }
@@ -81,12 +89,12 @@ pub(super) fn check_values(host: &Host, findings: &Findings) {
                         .any(|file| std::ptr::eq(file.job, job) && file.text.contains(path.whole))
                 };
                 if !flag.is_some_and(names_output)
-                    && let Some(error) = missing(host, &path, usage)
+                    && let Some(absence) = absence(host, &path)
                     && is_used()
                 {
                     let is_written = node.origin.text().contains(path.whole);
                     let name = if is_written { format!("`{}`", path.whole) } else { "a path".to_owned() };
-                    findings.push(error.describe(&name).at(&node.origin));
+                    findings.push(finding(host, &name, &absence, usage).at(&node.origin));
                 }
             }
         }
@@ -98,7 +106,7 @@ fn flag_of<'a>(job: &'a PlannedJob, node: &Node) -> Option<&'a str> {
     let holds =
         |value: &Node| std::ptr::eq(value, node) || value.items().iter().any(|item| std::ptr::eq(item, node));
     let (flag, _) = job.properties.get("k8s-args")?.entries().find(|(_, value)| holds(value))?;
-    flag.as_str().filter(|_| is_operators(&node.origin))
+    flag.as_str()
 }
 
 /// Whether a flag, by its name, is for something that the program creates.
@@ -117,7 +125,7 @@ fn find<'a>(host: &Host, text: &'a str) -> Vec<JobPath<'a>> {
     let is_part = |character: char| character.is_alphanumeric() || "/._-+@".contains(character);
     let prefix = prefix(host);
     let mut paths = Vec::new();
-    for (offset, _) in text.match_indices(&prefix) {
+    for offset in memmem::find_iter(text.as_bytes(), &prefix) {
         let rest = &text[offset + prefix.len()..];
         let (whole, after) = rest.split_at(rest.find(|character| !is_part(character)).unwrap_or(rest.len()));
         let is_inner = text[..offset].ends_with(is_part) && !text[..offset].ends_with("file://");
@@ -132,47 +140,56 @@ fn find<'a>(host: &Host, text: &'a str) -> Vec<JobPath<'a>> {
     paths
 }
 
-/// A finding that lacks only its place, and the path's name, which may not be fit to show.
-struct Missing {
-    reason: String,
-    found: Diagnostic,
-}
-
-impl Missing {
-    fn describe(mut self, name: &str) -> Diagnostic {
-        self.found.message = format!("{name} is not among the jobs' files{}", self.reason);
-        self.found.about(Subject::Name(name.to_owned()))
-    }
+/// Why a path does not exist.
+enum Absence<'a> {
+    /// The job does not write it. It comes with a similar file that the job does write.
+    File(&'a PlannedJob, Option<&'a str>),
+    /// The instance lacks the job.
+    Job { may_come_from_runtime_config: bool },
 }
 
 /// Returns `None` if the path exists on the instance, or may.
-fn missing(host: &Host, path: &JobPath, usage: Usage) -> Option<Missing> {
-    let group = &host.group.name;
-    let mut found = Diagnostic::new(Rule::MissingFile, "");
-    let reason = match host.group.jobs.iter().find(|job| *job.spec.name == path.job) {
-        Some(job) => {
-            let files = || job.spec.templates.iter().map(|template| template.destination.as_str());
-            let holds = |file: &str| {
-                file.strip_prefix(path.file).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
-            };
-            // The agent adds `packages` and `.bosh`.
-            let is_agents = ["", "packages", ".bosh"].contains(&path.file.split('/').next().unwrap_or(""));
-            if is_agents || files().any(holds) || may_be_created(host, path) {
-                return None;
-            }
-            found.help =
-                nearest(path.file, files()).map(|near| format!("did you mean `{}/{near}`?", job.spec.name));
-            format!(": no template of `{}` writes it", job.spec.name)
+fn absence<'a>(host: &Host<'a>, path: &JobPath) -> Option<Absence<'a>> {
+    if host.unknown_jobs.contains(path.job) {
+        return None;
+    }
+    let Some(job) = host.group.jobs.iter().find(|job| *job.spec.name == path.job) else {
+        let may_come_from_runtime_config = host.may_have_more_jobs() && !is_in_manifest(host, path.job);
+        return Some(Absence::Job { may_come_from_runtime_config });
+    };
+    let files = || job.spec.templates.iter().map(|template| template.destination.as_str());
+    let holds = |file: &str| {
+        file.strip_prefix(path.file).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+    };
+    // The agent adds `packages` and `.bosh`.
+    let is_agents = ["", "packages", ".bosh"].contains(&path.file.split('/').next().unwrap_or(""));
+    if is_agents || files().any(holds) || may_be_created(host, path) {
+        return None;
+    }
+    Some(Absence::File(job, nearest(path.file, files())))
+}
+
+/// A finding without its place. `name` is the path in backquotes, if it is fit to show.
+fn finding(host: &Host, name: &str, absence: &Absence, usage: Usage) -> Diagnostic {
+    let error = |reason: String| {
+        let message = format!("{name} is not in {}: {reason}", prefix(host).trim_end_matches('/'));
+        Diagnostic::new(Rule::MissingFile, message).about(Subject::Name(name.to_owned()))
+    };
+    let found = match absence {
+        Absence::File(job, near) => {
+            let mut error = error(format!("no template of `{}` writes it", job.spec.name));
+            error.help = near.map(|near| format!("did you mean `{}/{near}`?", job.spec.name));
+            error
         }
-        None if host.unknown_jobs.contains(path.job) => return None,
-        None => {
-            if host.may_have_more_jobs() && !is_in_manifest(host, path.job) {
-                found = found.into_warning().help(PASS_RUNTIME_CONFIG);
+        Absence::Job { may_come_from_runtime_config } => {
+            let error = error(format!("the instance group `{}` does not have that job", host.group.name));
+            match may_come_from_runtime_config {
+                true => error.into_warning().help(PASS_RUNTIME_CONFIG),
+                false => error.help("add the job to the instance group, or make the addon that has it match"),
             }
-            format!(": the instance group `{group}` does not have that job")
         }
     };
-    Some(Missing { reason, found: if usage == Usage::Program { found } else { found.into_warning() } })
+    if usage == Usage::Program { found } else { found.into_warning() }
 }
 
 /// Whether a script of the instance may write the file, or a directory above it, before it is needed.
