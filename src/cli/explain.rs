@@ -10,6 +10,7 @@ use super::{Status, inputs, print};
 Examples:
   jobsmith explain --path /instance_groups/name=worker/instances
   jobsmith explain --job worker/kubelet
+  jobsmith explain --ops
   jobsmith explain --links --format mermaid")]
 pub struct Args {
     /// The history of the value at this path
@@ -21,6 +22,9 @@ pub struct Args {
     /// Who consumes what from whom, and why
     #[arg(long, group = "subject")]
     links: bool,
+    /// The operations that do nothing, or that a later one undoes
+    #[arg(long, group = "subject")]
+    ops: bool,
     /// How to print the answer
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
@@ -41,8 +45,12 @@ enum Format {
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
     let (inputs, _) = args.deployment.read()?;
-    let subject =
-        args.path.map(Explain::Path).or(args.job.map(Explain::Job)).or(args.links.then_some(Explain::Links));
+    let subject = args
+        .path
+        .map(Explain::Path)
+        .or(args.job.map(Explain::Job))
+        .or(args.links.then_some(Explain::Links))
+        .or(args.ops.then_some(Explain::Operations));
     let outcome = subject.unwrap_or(Explain::Manifest).run(&inputs, &Bar::default());
     let status = print::remarks(&outcome);
     let Some(answer) = outcome.value else { return Ok(Status::Problems) };

@@ -6,12 +6,16 @@ use jobsmith::{Format, Lint, Rule, Workspace};
 use super::progress::Bar;
 use super::{Status, inputs, print};
 
+const MANIFEST_HELP: &str = "The deployment manifest, or a release directory or tarball [default: the manifest that ./jobsmith.yml names]";
+
 #[derive(clap::Args)]
-#[command(after_help = "\
+#[command(mut_arg("manifest", |manifest| manifest.help(MANIFEST_HELP)), after_help = "\
 Examples:
   jobsmith lint --strict
   jobsmith lint cf.yml -o scale.yml -v system_domain=example.com --releases-dir releases
   jobsmith lint --kubernetes-version 1.34 --format github
+  jobsmith lint --fix --diff
+  jobsmith lint ~/src/routing-release
   jobsmith lint --explain undeclared-property")]
 pub struct Args {
     /// How to print the findings
@@ -20,6 +24,12 @@ pub struct Args {
     /// Fail on warnings too
     #[arg(long)]
     strict: bool,
+    /// Apply the fixes that are certain to your own files, and report what remains
+    #[arg(long)]
+    fix: bool,
+    /// With --fix, print the fixes as a diff and change nothing
+    #[arg(long, requires = "fix", conflicts_with_all = ["update_baseline", "format"])]
+    diff: bool,
     /// Do not report the findings listed in this file
     #[arg(long, value_name = "PATH")]
     baseline: Option<Utf8PathBuf>,
@@ -56,8 +66,19 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     if lint.update_baseline && lint.baseline.is_none() {
         super::misuse("--update-baseline needs --baseline PATH, or `lint.baseline` in jobsmith.yml");
     }
-    let outcome = lint.run_all(&Workspace::new(), &environments, &Bar::default());
-    print::findings(&outcome, args.format)?;
+    let outcome = if args.diff {
+        let preview = lint.preview_fixes(&environments, &Bar::default());
+        print::result(preview.diff)?;
+        preview.outcome
+    } else {
+        let outcome = if args.fix {
+            lint.fix(&environments, &Bar::default())
+        } else {
+            lint.run_all(&Workspace::new(), &environments, &Bar::default())
+        };
+        print::findings(&outcome, args.format)?;
+        outcome
+    };
     print::notes(&outcome);
     print::note(outcome.summary());
     Ok(if outcome.value == Some(true) { Status::Fine } else { Status::Problems })

@@ -89,7 +89,7 @@ rules! {
     K3sKey = "k3s-key", Warning;
     Limit = "limit", Error;
     Link = "link", Error;
-    LinkPropertyUndeclared = "link-property-undeclared", Error;
+    LinkPropertyUndeclared = "link-property-undeclared", Warning;
     LinkedDeployment = "linked-deployment", Error;
     LiveInstances = "live-instances", Error;
     LockedGate = "locked-gate", Error;

@@ -4,6 +4,7 @@ mod annotated;
 mod history;
 mod job;
 mod links;
+mod operations;
 mod replay;
 mod sources;
 
@@ -28,6 +29,8 @@ pub enum Explain {
     Job(String),
     /// How each consumed link resolves.
     Links,
+    /// The operations that do nothing, or that a later one undoes.
+    Operations,
 }
 
 /// An answer. It holds no secret, unless the inputs ask for them.
@@ -42,6 +45,7 @@ enum Answer {
     Path(history::History),
     Job(job::JobFacts),
     Links { links: links::Links },
+    Operations(operations::Operations),
 }
 
 /// A notation for the graph of links.
@@ -75,6 +79,7 @@ impl Explain {
                 }
                 Self::Path(path) => Answer::Path(history::History::of(path, inputs, &run, findings)?),
                 Self::Job(name) => Answer::Job(job::JobFacts::of(name, inputs, &run, findings)?),
+                Self::Operations => Answer::Operations(operations::Operations::of(inputs, &run, findings)?),
                 Self::Links => Answer::Links { links: links::Links::of(inputs, &run, findings)? },
             }))
         });
@@ -90,6 +95,7 @@ impl Explanation {
             Answer::Path(history) => history.text(),
             Answer::Job(job) => job.text(),
             Answer::Links { links } => links.text(),
+            Answer::Operations(operations) => operations.text(),
         }
     }
 

@@ -10,6 +10,7 @@ use std::collections::BTreeMap;
 use camino::{Utf8Path, Utf8PathBuf};
 
 pub use self::environments::Environment;
+use super::lint_release;
 use crate::bosh::release::cache_directory;
 use crate::diagnostic::silence::{self, Silencer};
 use crate::diagnostic::{Diagnostic, Findings, Outcome, Result, Rule, Severity, Staged, count, tidy};
@@ -20,6 +21,8 @@ use crate::workspace::{Inputs, Run, Settings, Workspace, render};
 use crate::yaml::Node;
 
 /// Finds the problems of a deployment. It needs no credentials and writes no store.
+///
+/// If the inputs' manifest is a release directory or tarball, it checks that release on its own.
 #[derive(Clone, Debug, Default)]
 pub struct Lint {
     /// Severities in place of the defaults, by rule.
@@ -108,6 +111,13 @@ impl Lint {
     }
 
     fn find(&self, inputs: &Inputs, run: &Run) -> Found {
+        if lint_release::is_release(&inputs.manifest, &run.files) {
+            let checked = Staged::run(|findings| lint_release::check(&inputs.manifest, run, findings));
+            let is_complete = !checked.has_unread();
+            let mut diagnostics = [checked.diagnostics, checked.advice].concat();
+            tidy(&mut diagnostics);
+            return Found { diagnostics, is_complete };
+        }
         let checked = Staged::run(|findings| {
             let deployment = run.load(inputs, Purpose::Inspect).report(findings)?;
             self.check(&deployment, run, findings);
