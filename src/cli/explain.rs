@@ -9,7 +9,7 @@ use super::{Status, inputs, print};
 #[command(after_help = "\
 Examples:
   jobsmith explain --path /instance_groups/name=worker/instances
-  jobsmith explain --job worker/kubelet
+  jobsmith explain --job worker/kubelet --set-only
   jobsmith explain --ops
   jobsmith explain --links --format mermaid")]
 pub struct Args {
@@ -19,6 +19,9 @@ pub struct Args {
     /// A job's properties, command line, environment and patches
     #[arg(long, value_name = "GROUP[/INDEX]/JOB", group = "subject")]
     job: Option<String>,
+    /// With --job, leave out defaults and all else that you did not set
+    #[arg(long, requires = "job")]
+    set_only: bool,
     /// Who consumes what from whom, and why
     #[arg(long, group = "subject")]
     links: bool,
@@ -53,7 +56,10 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         .or(args.ops.then_some(Explain::Operations));
     let outcome = subject.unwrap_or(Explain::Manifest).run(&inputs, &Bar::default());
     let status = print::remarks(&outcome);
-    let Some(answer) = outcome.value else { return Ok(Status::Problems) };
+    let Some(mut answer) = outcome.value else { return Ok(Status::Problems) };
+    if args.set_only {
+        answer.keep_only_set();
+    }
     let graph =
         |notation| answer.graph(notation).unwrap_or_else(|| super::misuse("only --links has a graph"));
     match args.format {

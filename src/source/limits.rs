@@ -16,6 +16,14 @@ pub(crate) const ANCHORS: usize = 100_000;
 pub(crate) const FAILED_OPERATIONS: usize = 100;
 /// Errors, warnings or pieces of advice that one run keeps.
 pub(crate) const FINDINGS: usize = 10_000;
+/// Values in a manifest and its configs, for every command but `interpolate`.
+pub(crate) const DEPLOYMENT_VALUES: usize = 600_000;
+/// How many of those a map counts as, for the memory that it takes.
+pub(crate) const MAP_WEIGHT: usize = 4;
+/// Instance groups in one deployment.
+pub(crate) const GROUPS: usize = 5_000;
+/// Entries of `variables:` in one deployment.
+pub(crate) const DEFINITIONS: usize = 10_000;
 /// Instances in one deployment.
 pub(crate) const INSTANCES: usize = 20_000;
 /// Bytes of job files that one release may hold.

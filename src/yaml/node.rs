@@ -185,21 +185,53 @@ impl Node {
 
     /// A copy in which `change` has replaced every value that is not a collection.
     pub fn map_scalars(&self, change: &mut impl FnMut(&Node) -> Value) -> Node {
-        let value = match &self.value {
-            Value::List(items) => {
-                items.iter().map(|item| item.map_scalars(change)).collect::<Vec<_>>().into()
-            }
-            Value::Map(map) => map
-                .iter()
-                .map(|(key, value)| (key.clone(), value.map_scalars(change)))
-                .collect::<Map>()
-                .into(),
-            _ => change(self),
-        };
-        Node { value, origin: self.origin.clone() }
+        self.replace_scalars(&mut |scalar, is_key| {
+            let changed = if is_key { return None } else { Node::from(change(scalar)) };
+            // Equal numbers may be spelt differently.
+            (changed != *scalar || changed.text() != scalar.text()).then_some(changed.value)
+        })
     }
 
-    /// A copy in which every key is a string, as after a trip through JSON.
+    /// A copy with a new value for each scalar that `replace` gives one for, which shares all the rest.
+    /// `replace` is told whether the scalar is a key, and sees a key just before its value.
+    pub fn replace_scalars(&self, replace: &mut impl FnMut(&Node, bool) -> Option<Value>) -> Node {
+        self.replaced(false, replace).unwrap_or_else(|| self.clone())
+    }
+
+    /// Returns `None` if nothing is replaced.
+    fn replaced(&self, is_key: bool, replace: &mut impl FnMut(&Node, bool) -> Option<Value>) -> Option<Node> {
+        let value = match &self.value {
+            Value::List(items) => {
+                let mut copy = None;
+                for (index, item) in items.iter().enumerate() {
+                    if let Some(new) = item.replaced(false, replace) {
+                        copy.get_or_insert_with(|| items.to_vec())[index] = new;
+                    }
+                }
+                copy?.into()
+            }
+            Value::Map(map) => {
+                let mut copy: Option<Map> = None;
+                for (index, (key, value)) in map.iter().enumerate() {
+                    let (new_key, new_value) = (key.replaced(true, replace), value.replaced(false, replace));
+                    if copy.is_some() || new_key.is_some() || new_value.is_some() {
+                        let so_far = || {
+                            map.iter().take(index).map(|(key, value)| (key.clone(), value.clone())).collect()
+                        };
+                        copy.get_or_insert_with(so_far).insert(
+                            new_key.unwrap_or_else(|| key.clone()),
+                            new_value.unwrap_or_else(|| value.clone()),
+                        );
+                    }
+                }
+                copy?.into()
+            }
+            _ => replace(self, is_key)?,
+        };
+        Some(Node { value, origin: self.origin.clone() })
+    }
+
+    /// A copy whose keys are all strings, as in JSON.
     pub fn with_text_keys(&self) -> Node {
         let value = match &self.value {
             Value::List(items) => items.iter().map(Node::with_text_keys).collect::<Vec<_>>().into(),

@@ -133,3 +133,10 @@ fn links_are_a_table_or_a_graph_even_when_one_does_not_resolve() {
     shop.write("ops.yml", "- {type: remove, path: /instance_groups/name=db}\n");
     assert_mentions(&shop.run(&["explain", "--links", "-o", "ops.yml"]).exited(1).stdout, &["unresolved"]);
 }
+
+#[test]
+fn set_only_leaves_out_the_defaults() {
+    let printed = shop().run(&["explain", "--job", "web/web", "--set-only"]).succeeded().stdout;
+    assert_mentions(&printed, &["title: Shop", "server.drain_wait: 5"]);
+    assert!(!printed.contains("server.workers"), "{printed}");
+}

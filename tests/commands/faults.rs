@@ -88,3 +88,24 @@ fn too_much_output_in_all_is_refused_once_within_a_gigabyte() {
         assert_mentions(&message, &["all templates is over the limit of 256 MiB", name]);
     }
 }
+
+#[test]
+fn a_deployment_fits_in_a_gigabyte_or_is_refused() {
+    let list = |item: &str, count| format!("[{}]", vec![item; count].join(","));
+    let unsorted = "{b: {password: x}, a: 1}";
+    for (value, is_over) in
+        [(list("1", 590_000), false), (list(unsorted, 45_000), false), (list("1", 1_200_000), true)]
+    {
+        let shop = shop();
+        shop.write(
+            "big.yml",
+            replace(&format!("{WEB}/debug?"), &value) + &replace(&format!("{WEB}/title"), "New"),
+        );
+        for command in [&["lint"][..], &["explain", "--format", "json"], &["diff", "--without", "big.yml"]] {
+            let outcome = shop.jobsmith_after("ulimit -v 1000000", command).args(["-o", "big.yml"]).run();
+            let is_refused = (outcome.stdout + &outcome.stderr).contains("over the limit of 600000 values");
+            assert!(outcome.status.is_some_and(|code| code <= 1), "{command:?}: {}", outcome.stderr);
+            assert_eq!(is_refused, is_over, "{command:?}");
+        }
+    }
+}

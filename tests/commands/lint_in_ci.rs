@@ -62,7 +62,7 @@ fn a_baseline_hides_old_findings_wherever_they_move_and_no_new_one() {
     shop.run(&["lint", "--update-baseline"]).succeeded();
     assert_mentions(&shop.run(&["lint", "--strict"]).succeeded().stderr, &["hides 2 known findings"]);
     shop.write("ops.yml", mistake("new") + &mistake("a"));
-    let outcome = shop.run(&["lint"]).exited(1);
+    let outcome = shop.run(&["lint", "--strict"]).exited(1);
     assert_mentions(&outcome.stdout, &["`new`"]);
     assert_omits(&outcome.stdout, &["`a`"]);
     assert_mentions(&outcome.stderr, &["1 that no longer occur"]);

@@ -8,7 +8,9 @@ use crate::bosh::ops::{self, Pointer};
 use crate::bosh::vars::Variables;
 use crate::diagnostic::Findings;
 use crate::diagnostic::report::layout::inert;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::source::Role;
+use crate::source::limits;
 use crate::workspace::Inputs;
 use crate::workspace::Run;
 use crate::yaml::{self, Node};
@@ -18,7 +20,12 @@ const COLUMN: usize = 64;
 
 #[derive(Default, Serialize)]
 #[serde(transparent)]
-pub(crate) struct Annotated(Vec<Leaf>);
+pub(crate) struct Annotated {
+    leaves: Vec<Leaf>,
+    /// Of the paths and indentation, which grow with the depth of each value.
+    #[serde(skip)]
+    bytes: usize,
+}
 
 #[derive(Serialize)]
 struct Leaf {
@@ -37,22 +44,31 @@ struct Leaf {
 
 pub(crate) fn of_manifest(inputs: &Inputs, run: &Run, findings: &Findings) -> Option<Annotated> {
     let replay = Replay::read(inputs, run, findings)?;
-    Some(Annotated::new(&replay.show(&replay.documents.written.manifest), &replay.documents.variables))
+    findings.ok(Annotated::new(&replay.show(&replay.documents.written.manifest), &replay.documents.variables))
 }
 
 impl Annotated {
-    pub(crate) fn new(node: &Node, variables: &Variables) -> Self {
+    pub(crate) fn new(node: &Node, variables: &Variables) -> Result<Self> {
         let mut annotated = Self::default();
         annotated.add(node, String::new(), String::new(), 0, variables);
-        annotated
+        if annotated.bytes > limits::EXPANDED_BYTES {
+            return Err(Diagnostic::over_limit("the explanation", limits::EXPANDED_BYTES, "bytes")
+                .help("explain a part of it with --path"));
+        }
+        Ok(annotated)
     }
 
     /// `lead` has brought the line to `depth`, where the node's first key or dash goes.
     fn add(&mut self, node: &Node, path: String, mut lead: String, depth: usize, variables: &Variables) {
+        if self.bytes > limits::EXPANDED_BYTES {
+            return;
+        }
         if !has_parts(node) {
+            let lines = node.as_str().map_or(1, |text| text.lines().count());
+            self.bytes += path.len() + depth * lines;
             let texts = (node.origin.role() != Some(Role::Spec)).then(|| node.origin.text());
             let (place, variables) = (Place::from(&node.origin), Supply::of(texts, variables));
-            return self.0.push(Leaf {
+            return self.leaves.push(Leaf {
                 path,
                 value: node.clone(),
                 place,
@@ -82,7 +98,7 @@ impl Annotated {
     /// Each line starts with `indent`.
     pub(crate) fn text(&self, indent: &str) -> String {
         let mut text = String::new();
-        for Leaf { value, place, variables, lead, depth, .. } in &self.0 {
+        for Leaf { value, place, variables, lead, depth, .. } in &self.leaves {
             let written = yaml::write(value);
             let written =
                 written.strip_suffix('\n').unwrap_or(&written).replace('\n', &format!("\n{:depth$}", ""));

@@ -88,6 +88,7 @@ impl History {
             .as_ref()
             .filter(|value| value.is_collection())
             .map(|value| Annotated::new(value, variables));
+        let parts = findings.ok(parts.transpose())?;
         Some(Self { path: text.to_owned(), value, steps, variables: supplies, parts })
     }
 

@@ -95,14 +95,14 @@ impl JobFacts {
                 _ => "operator",
             };
             let entry = Node::map([(declared.name.as_str(), value.clone())]);
-            Property {
+            Ok(Property {
                 name: declared.name.value.clone(),
                 description: declared.description.as_ref().map(|text| text.trim().to_owned()),
-                parts: Annotated::new(&entry, &deployment.documents.variables),
+                parts: Annotated::new(&entry, &deployment.documents.variables)?,
                 place: Place::from(&value.origin),
                 value,
                 kind,
-            }
+            })
         };
         let mut facts = Self {
             job: format!("{}/{}", real.group.name, real.job.spec.name),
@@ -112,7 +112,7 @@ impl JobFacts {
                 .first()
                 .map(|instance| format!("{}/{}", real.group.name, instance.index)),
             place: Place::from(&real.job.origin),
-            properties: real.job.spec.properties.iter().map(property).collect(),
+            properties: findings.ok(real.job.spec.properties.iter().map(property).collect::<Result<_>>())?,
             command: Vec::new(),
             flags: Vec::new(),
             env: Vec::new(),
@@ -190,6 +190,14 @@ impl JobFacts {
         self.command.extend(show(&|process| Some(&process.executable)));
         for position in 0..real.subcommand.len() {
             self.command.extend(show(&|process| Some(process.subcommand.get(position)?)));
+        }
+    }
+
+    /// Drops the properties, flags and variables that the operator did not set.
+    pub(crate) fn keep_only_set(&mut self) {
+        self.properties.retain(|property| property.kind == "operator");
+        for settings in [&mut self.flags, &mut self.env] {
+            settings.retain(|setting| matches!(setting.kind, Kind::Operator | Kind::Merged));
         }
     }
 

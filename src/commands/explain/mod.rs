@@ -99,6 +99,13 @@ impl Explanation {
         }
     }
 
+    /// Of a job, keeps only the properties, flags and variables that the operator set.
+    pub fn keep_only_set(&mut self) {
+        if let Answer::Job(job) = &mut self.0 {
+            job.keep_only_set();
+        }
+    }
+
     /// The graph, if this explains links.
     pub fn graph(&self, notation: Notation) -> Option<String> {
         if let Answer::Links { links } = &self.0 { Some(links.graph(notation)) } else { None }

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use camino::Utf8PathBuf;
 
-use super::Deployment;
 use super::masking::LazyMasking;
+use super::{Deployment, size};
 use crate::bosh::Layers;
 use crate::bosh::vars::{self, Credentials, VarSources, Variables, placeholder};
 use crate::diagnostic::Rule;
@@ -109,6 +109,7 @@ impl Documents {
         let (layers, live) = (layers?, live?);
         let manifest = layers.apply(layers.base.clone(), findings);
         let written = Set { manifest, cloud: cloud?, runtime: runtime?, linked: linked? };
+        findings.ok(size::check(&written.own()))?;
 
         let deploys = matches!(purpose, Purpose::Deploy);
         let credentials = match purpose {
@@ -158,6 +159,7 @@ impl Documents {
             variables.align_stand_ins(&other.variables);
         }
         let documents = documents(variables, findings);
+        findings.ok(size::check(&documents.filled.own()))?;
         if deploys && inputs.variables.store.is_none() {
             findings.ok(check_supplied(&documents.variables));
         }

@@ -5,6 +5,7 @@ mod documents;
 mod follow_on_errors;
 mod masking;
 mod planning;
+mod size;
 
 pub(crate) use documents::{Documents, Purpose};
 pub(crate) use planning::Deployment;

@@ -33,7 +33,7 @@ pub(crate) struct Masking {
     secrets: Vec<Secret>,
     /// Those that are written in a manifest, an ops file or a config, by their place.
     inline: HashMap<Origin, usize>,
-    /// For each variable with a secret in it, which each of its scalars is, in the order of [`replace_scalars`].
+    /// For each variable with a secret in it, which each of its scalars is, in the order of [`Node::replace_scalars`].
     in_variables: HashMap<String, Vec<Option<usize>>>,
     /// The strings that hold a placeholder, by their place.
     placeholders: HashMap<Origin, Node>,
@@ -133,7 +133,7 @@ impl Masking {
         self.variables.with_values(|name, value| match self.in_variables.get(name) {
             Some(marks) => {
                 let mut marks = marks.iter();
-                replace_scalars(value, &mut |_| marks.next().copied().flatten().map(&replace))
+                value.replace_scalars(&mut |_, _| marks.next().copied().flatten().map(&replace))
             }
             None => value.clone(),
         })
@@ -144,21 +144,6 @@ impl Masking {
         if self.inline.is_empty() {
             return node.clone();
         }
-        replace_scalars(node, &mut |scalar| self.inline.get(&scalar.origin).copied().map(&replace))
+        node.replace_scalars(&mut |scalar, _| self.inline.get(&scalar.origin).copied().map(&replace))
     }
-}
-
-/// A copy with a new value for each scalar that `replace` gives one for. A key comes just before its value.
-fn replace_scalars(node: &Node, replace: &mut impl FnMut(&Node) -> Option<Value>) -> Node {
-    let value = match &node.value {
-        Value::List(items) => {
-            items.iter().map(|item| replace_scalars(item, replace)).collect::<Vec<_>>().into()
-        }
-        Value::Map(map) => {
-            let entry = |(key, value)| (replace_scalars(key, replace), replace_scalars(value, replace));
-            map.iter().map(entry).collect::<Map>().into()
-        }
-        scalar => replace(node).unwrap_or_else(|| scalar.clone()),
-    };
-    Node::new(value, &node.origin)
 }
