@@ -117,3 +117,16 @@ fn structs_share_strings_with_the_properties_but_not_maps() {
     ]);
     assert_eq!(files, ["nil|hello! false|hello?"; 3]);
 }
+
+/// The template builds seeded strings of tags and spaces, and gives those that ERB itself translates differently.
+#[test]
+fn templates_become_the_code_that_erb_makes_of_them() {
+    let template = r##"<%=
+        open, close = "<" + "%", "%" + ">"
+        pieces = [open, close, "#{open}-", "#{open}=", "#{open}#", "-#{close}", "%", "-", "<", ">", " ", "\t", "\n", "a", "é"]
+        random = Random.new(1)
+        sources = Array.new(20_000) { Array.new(random.rand(14)) { pieces.sample(random: random) }.join }
+        sources.reject { Jobsmith::Translator.code(_1) == ERB.new(_1, trim_mode: "-").src }.first(5)
+    %>"##;
+    assert_eq!(Project::new(1).job("app", &[template]).render().files("app"), ["[]"]);
+}

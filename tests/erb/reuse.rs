@@ -126,3 +126,29 @@ fn a_template_runs_once_for_instances_that_it_cannot_tell_apart() {
     assert_eq!(files[0], files[2]);
     assert_ne!(files[0], files[1]);
 }
+
+#[test]
+fn only_code_costs_a_new_worker_and_not_a_comment_or_a_string() {
+    let workers = |code: &str| on_three(&[&format!("<%= index %> <%= $$ %><% {code}\n%>")]);
+    let count =
+        |code: &str| workers(code).iter().map(|file| file[2..].to_owned()).collect::<HashSet<_>>().len();
+    for code in [
+        "# Process the list, then eval it",
+        "raise 'Process limit: see class_eval' if p('unset', nil)",
+        "label = 'Process'; /Thread|GC/.match?(label)",
+        "spec.networks.send('private'); text = 'a Process'",
+        "text = <<~END\n  Signal #{index}\nEND",
+        "\n=begin\nProcess\n=end\n",
+    ] {
+        assert_eq!(count(code), 1, "{code}");
+    }
+    for code in [
+        "Process.pid # a comment",
+        r##""#{Process.pid}""##,
+        "text = <<~END\n  #{Process.pid}\nEND",
+        "String.send('define_method', 'shout') { upcase }",
+        "%w[Process].each { Object.const_get(_1) }",
+    ] {
+        assert_eq!(count(code), 3, "{code}");
+    }
+}

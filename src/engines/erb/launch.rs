@@ -24,7 +24,7 @@ macro_rules! ruby_files {
 }
 
 /// In the order that they run.
-const FILES: [(&str, &str); 10] = ruby_files!(
+const FILES: [(&str, &str); 11] = ruby_files!(
     "channel",
     "trace",
     "libraries",
@@ -33,6 +33,7 @@ const FILES: [(&str, &str); 10] = ruby_files!(
     "structs",
     "job",
     "scope",
+    "translator",
     "template",
     "worker"
 );

@@ -1,6 +1,7 @@
 //! Reads a template's code for what a worker cannot see it do.
 //!
-//! A false alarm costs time and never changes output, so strings and comments are not told from code.
+//! [`SideEffects::of`] is used twice. On the text in a template's tags it is a quick first look, which clears nearly
+//! every template. For the rest it decides on the code as Ruby parsed it, without comments and strings.
 
 use std::sync::LazyLock;
 
@@ -41,44 +42,45 @@ const PROCESS: &str = r"
     | \b[A-Z]\w* (?: \.\w+ | ::\w+ )* \. (?: \w+! | attr_\w+ )
 ";
 
-/// What a template's code shows.
-pub(super) struct Scanned {
-    pub side_effects: SideEffects,
-    /// The global variables that it names, separated by spaces.
-    pub globals: Vec<u8>,
+impl SideEffects {
+    pub(super) fn of(code: &[u8]) -> Self {
+        static PATTERNS: LazyLock<[Regex; 2]> = LazyLock::new(|| [PROCESS, CONTEXT].map(pattern));
+        let [process, context] = &*PATTERNS;
+        if process.is_match(code) {
+            Self::Process
+        } else if context.is_match(code) {
+            Self::Context
+        } else {
+            Self::None
+        }
+    }
 }
 
-pub(super) fn scan(source: &[u8]) -> Scanned {
-    static PATTERNS: LazyLock<[Regex; 4]> = LazyLock::new(|| {
-        [TAG, PROCESS, CONTEXT, GLOBAL].map(|pattern| {
-            let mut builder = RegexBuilder::new(pattern);
-            builder
-                .unicode(false)
-                .multi_line(true)
-                .ignore_whitespace(true)
-                .build()
-                .expect("the pattern is valid")
-        })
-    });
-    let [tags, process, context, global] = &*PATTERNS;
-    let code = tags.find_iter(source).map(|tag| &tag.as_bytes()[2..]).filter(|code| !code.starts_with(b"#"));
-    let code = code.map(|code| code.strip_prefix(b"-").unwrap_or(code)).collect::<Vec<_>>().join(&b'\n');
-    let side_effects = if process.is_match(&code) {
-        SideEffects::Process
-    } else if context.is_match(&code) {
-        SideEffects::Context
-    } else {
-        SideEffects::None
-    };
-    Scanned {
-        side_effects,
-        globals: global.find_iter(&code).map(|name| name.as_bytes()).collect::<Vec<_>>().join(&b' '),
-    }
+/// The text inside a template's tags, with a line break between tags.
+pub(super) fn code_in_tags(source: &[u8]) -> Vec<u8> {
+    static TAGS: LazyLock<Regex> = LazyLock::new(|| pattern(TAG));
+    let code = TAGS.find_iter(source).map(|tag| &tag.as_bytes()[2..]).filter(|code| !code.starts_with(b"#"));
+    code.map(|code| code.strip_prefix(b"-").unwrap_or(code)).collect::<Vec<_>>().join(&b'\n')
+}
+
+/// The global variables that the code may name, separated by spaces.
+pub(super) fn global_variables(code: &[u8]) -> Vec<u8> {
+    static NAMES: LazyLock<Regex> = LazyLock::new(|| pattern(GLOBAL));
+    NAMES.find_iter(code).map(|name| name.as_bytes()).collect::<Vec<_>>().join(&b' ')
+}
+
+fn pattern(text: &str) -> Regex {
+    let mut builder = RegexBuilder::new(text);
+    builder.unicode(false).multi_line(true).ignore_whitespace(true).build().expect("the pattern is valid")
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn of(template: &str) -> SideEffects {
+        SideEffects::of(&code_in_tags(template.as_bytes()))
+    }
 
     #[test]
     fn ordinary_templates_keep_their_worker() {
@@ -89,7 +91,7 @@ mod tests {
             "<% raise 'must include a CA' if Foo::BAR == JSON.parse(x)['a'] %>",
             "<%= spec.networks.send(name).ip %><% list.prepend('a') %>",
         ] {
-            assert_eq!(scan(source.as_bytes()).side_effects, SideEffects::None, "{source}");
+            assert_eq!(of(source), SideEffects::None, "{source}");
         }
     }
 
@@ -98,7 +100,7 @@ mod tests {
         for code in
             ["class ::Hash; end", "def JSON.x; end", "ENV['A'] = 'b'", "$, = '-'", "Object.include Mine"]
         {
-            assert_eq!(scan(format!("<% {code} %>").as_bytes()).side_effects, SideEffects::Process, "{code}");
+            assert_eq!(of(&format!("<% {code} %>")), SideEffects::Process, "{code}");
         }
     }
 }

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 use std::process::Child;
 use std::str::FromStr;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use foldhash::HashSet;
@@ -15,7 +16,7 @@ use super::inputs::{ErbTemplate, JobInputs, TemplateId, ruby_filename};
 use super::json;
 use super::limits::TIME;
 use super::memo::{Address, Evaluation, Leftover};
-use super::side_effects::{Scanned, SideEffects, scan};
+use super::side_effects::{self, SideEffects};
 use super::stopwatch::Stopwatch;
 use crate::bosh::manifest::Deployer;
 use crate::bosh::release::{Job, Template};
@@ -38,6 +39,16 @@ pub(super) enum Mode {
     Trace,
 }
 
+/// A way to read a template without running it. Most renders need none, so its code is sent on first use.
+#[derive(Clone, Copy)]
+struct Reading {
+    name: &'static str,
+    code: &'static str,
+}
+
+const NAMES: Reading = Reading { name: "names", code: include_str!("ruby/names.rb") };
+const BARE_CODE: Reading = Reading { name: "bare_code", code: include_str!("ruby/bare_code.rb") };
+
 /// A process that is killed when this is dropped.
 pub(super) struct RubyProcess(pub Child);
 
@@ -55,8 +66,8 @@ pub(super) struct Worker {
     templates: HashMap<TemplateId, SentTemplate>,
     /// The size of each link that the process has been sent, by its number.
     links: HashMap<usize, usize>,
-    /// Whether it has been sent `names.rb`, which a render does not need.
-    can_inspect: bool,
+    /// The readings whose code it has been sent.
+    readings: HashSet<&'static str>,
     /// Whether it has been sent the current job.
     pub has_job: bool,
     /// Whether a template may have changed the process for good.
@@ -75,7 +86,7 @@ impl Worker {
             channel,
             templates: HashMap::new(),
             links: HashMap::new(),
-            can_inspect: false,
+            readings: HashSet::default(),
             has_job: false,
             is_changed: false,
         }
@@ -116,19 +127,23 @@ impl Worker {
         cancellation: &Cancellation,
         address: &mut dyn FnMut(&[u8], &[u8]) -> Address,
     ) -> Result<Evaluation, Failure> {
-        self.request(erb, mode);
+        self.request(erb, mode)?;
         let limit = if mode == Mode::Trace { TRACE_TIME.min(*TIME) } else { *TIME };
         self.await_result(limit, cancellation, address)
     }
 
     /// Compiles a template, and reads its code for the names that it uses.
     pub(super) fn inspect(&mut self, job: &Job, template: &Template) -> Result<TemplateNames, Failure> {
-        if !std::mem::replace(&mut self.can_inspect, true) {
-            self.channel.send(&[b"load", b"names", include_bytes!("ruby/names.rb")]);
-        }
-        self.channel.send(&[b"inspect", ruby_filename(job, template).as_bytes(), &template.bytes]);
-        let json = self.await_result(*TIME, &Cancellation::default(), &mut |_, _| Ok(None))?.outcome?;
+        let json = self.read(NAMES, &ruby_filename(job, template), template)?;
         serde_json::from_slice(&json).map_err(|_| Failure::new(Cause::Died, None))
+    }
+
+    fn read(&mut self, reading: Reading, filename: &str, template: &Template) -> Result<Arc<[u8]>, Failure> {
+        if self.readings.insert(reading.name) {
+            self.channel.send(&[b"load", reading.name.as_bytes(), reading.code.as_bytes()]);
+        }
+        self.channel.send(&[b"read", reading.name.as_bytes(), filename.as_bytes(), &template.bytes]);
+        self.await_result(*TIME, &Cancellation::default(), &mut |_, _| Ok(None))?.outcome
     }
 
     /// Answers the worker's questions until it has a result.
@@ -161,16 +176,33 @@ impl Worker {
         Err(Failure::new(Cause::Time, line.or_else(|| self.interrupt())))
     }
 
-    fn request(&mut self, erb: &ErbTemplate, mode: Mode) {
-        let id = format!("{:?}", erb.id);
-        let sent = self.templates.entry(erb.id).or_insert_with(|| {
-            let source = &erb.template.bytes;
-            let Scanned { side_effects, globals } = scan(source);
+    fn request(&mut self, erb: &ErbTemplate, mode: Mode) -> Result<(), Failure> {
+        let (id, source) = (format!("{:?}", erb.id), &erb.template.bytes);
+        if !self.templates.contains_key(&erb.id) {
+            let in_tags = side_effects::code_in_tags(source);
+            let side_effects = self.side_effects(erb, &in_tags)?;
+            let globals = side_effects::global_variables(&in_tags);
             self.channel.send(&[b"template", id.as_bytes(), erb.filename.as_bytes(), source, &globals]);
-            SentTemplate { side_effects, bytes: source.len() }
-        });
-        let (side_effects, mode) = (format!("{:?}", sent.side_effects), format!("{mode:?}"));
+            self.templates.insert(erb.id, SentTemplate { side_effects, bytes: source.len() });
+        }
+        let (side_effects, mode) =
+            (format!("{:?}", self.templates[&erb.id].side_effects), format!("{mode:?}"));
         self.channel.send(&[b"run", id.as_bytes(), side_effects.as_bytes(), mode.as_bytes()]);
+        Ok(())
+    }
+
+    /// Parsing a template again is slow, so Ruby does it only if the text in its tags suggests a side effect.
+    fn side_effects(&mut self, erb: &ErbTemplate, in_tags: &[u8]) -> Result<SideEffects, Failure> {
+        let suggested = SideEffects::of(in_tags);
+        if suggested == SideEffects::None {
+            return Ok(suggested);
+        }
+        match self.read(BARE_CODE, &erb.filename, erb.template) {
+            Ok(code) => Ok(SideEffects::of(&code)),
+            Err(failure) if failure.cause.is_fatal() => Err(failure),
+            // Running it reports what is wrong.
+            Err(_) => Ok(suggested),
+        }
     }
 
     fn conclude(&mut self, message: &Message, reached: Option<usize>) -> Result<Evaluation, Failure> {

@@ -26,6 +26,9 @@ module Jobsmith
       end
     end
 
+    # Gives its code without comments and strings in place of its output.
+    def bare_code = outcome { BareCode.of(code) }
+
     # The innermost line of this template in a backtrace.
     def line(backtrace)
       prefix = "#{@filename}:".b
@@ -41,7 +44,7 @@ module Jobsmith
       [kind, line(e.backtrace) || line(e.message.b.lines(chomp: true)), *texts.map { _1.byteslice(0, TEXT_BYTES) }]
     end
 
-    def code = ERB.new(@source, trim_mode: "-").src
+    def code = Translator.code(@source)
 
     def traced
       last = nil

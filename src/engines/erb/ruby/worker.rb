@@ -45,11 +45,17 @@ module Jobsmith
 
     def on_substitute(gem, source) = Libraries.substitute(gem, source)
 
-    def on_load(name, source) = TOPLEVEL_BINDING.dup.eval(source, "jobsmith:#{name}.rb")
+    # What jobsmith's own code requires does not count as a template's change to the process.
+    def on_load(name, source)
+      changed = Trace.process_changed
+      TOPLEVEL_BINDING.dup.eval(source, "jobsmith:#{name}.rb")
+      Trace.process_changed = changed
+    end
 
-    def on_inspect(filename, source)
+    # Reads a template without running it. `reading` is `names` or `bare_code`.
+    def on_read(reading, filename, source)
       @template = Template.new(filename, source, "")
-      @channel.write("done", 0, "", false, false, *@template.names)
+      @channel.write("done", 0, "", false, false, *@template.public_send(reading))
     end
 
     def on_template(id, *fields)
