@@ -9,6 +9,7 @@ fn a_finding_points_at_the_operation_that_caused_it() {
         ("kube-apiserver", "k8s-args/audit-log-fromat?", "json", "unknown-flag"),
         ("kube-apiserver", "extra-env?/GOMEMLIMIT", "512Mi", "flag-value"),
         ("kube-controller-manager", "k8s-args/node-monitor-grace-period?", "20s", "flag-relation"),
+        ("kube-apiserver", "k8s-args/authorization-mode/-", "AlwaysAllow", "open-access"),
         ("etcd", "k8s-args?/election-timeout", "200", "flag-conflict"),
         ("kubelet", "kubelet-configuration/clusterDNS", "[192.0.2.1]", "flag-relation"),
         ("kubelet", "kubelet-configuration/maxPod?", "50", "unknown-field"),

@@ -60,8 +60,7 @@ fn flags_variables_and_the_image_are_judged_as_the_launchers_are() {
     let patch =
         ["--insecure-port=0", "--request-timeout=60", "--authorization-mode=AlwaysAllow"].map(add).concat();
     let found = after("kube-apiserver+json", &patch);
-    assert_eq!(found[found.len() - 2..], ["removed-flag 1", "flag-value 2"]);
-    assert!(found.len() == 3 && found[0].starts_with("open-access"), "{found:?}");
+    assert_eq!(found, ["removed-flag 1", "flag-value 2", "open-access 3"]);
     let variable = "spec:\n  containers:\n  - name: etcd\n    env: [{name: ETCD_NAME, value: a}]\n";
     assert_eq!(after("etcd", variable), ["env-conflict 4"]);
     let older = to_container(&["image: kube-apiserver:v1.30.3", "args: [--emulated-version=1.33]"]);

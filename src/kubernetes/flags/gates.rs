@@ -26,7 +26,8 @@ pub(super) fn check(effective: &Effective, findings: &Findings) -> Result<()> {
     for (key, value) in given.entries() {
         let written = key.key_text();
         let name = if takes_prefix { written.strip_prefix(PREFIX).unwrap_or(&written) } else { &written };
-        let shown = shown(key);
+        // A name that the catalogue has is no secret, wherever it is written.
+        let shown = format!("`{name}`");
         let mut finding = match catalog.gates.get(name) {
             None => unknown(program, &catalog, name, key)?,
             Some(_) if has_unprefixed && name != written => {
@@ -48,7 +49,7 @@ pub(super) fn check(effective: &Effective, findings: &Findings) -> Result<()> {
             Some(_) => continue,
         };
         // One string can hold many gates, so the place does not tell them apart.
-        if quoted_key(key).is_some() {
+        if catalog.gates.contains_key(name) || quoted_key(key).is_some() {
             finding = finding.about(Subject::Name(name.to_owned()));
         }
         findings.push(finding.at(key.origin.or(&effective.invocation.origin)));
@@ -56,14 +57,13 @@ pub(super) fn check(effective: &Effective, findings: &Findings) -> Result<()> {
     Ok(())
 }
 
-fn shown(key: &Node) -> String {
-    quoted_key(key).unwrap_or_else(|| "of this name".to_owned())
-}
-
 fn unknown(program: &Program, catalog: &Catalog, name: &str, key: &Node) -> Result<Diagnostic> {
-    let message = format!("{} has no feature gate {}", program.name(), shown(key));
-    let mut error = Diagnostic::new(Rule::UnknownGate, message);
     let others = program.other_versions(|version| Ok(program.gates_of(version)?.gates.contains_key(name)))?;
+    let was_catalogued = others.last_before.or(others.first_after).is_some();
+    let shown = if was_catalogued { Some(format!("`{name}`")) } else { quoted_key(key) };
+    let message =
+        format!("{} has no feature gate {}", program.name(), shown.as_deref().unwrap_or("of this name"));
+    let mut error = Diagnostic::new(Rule::UnknownGate, message);
     Ok(match others {
         OtherVersions { last_before: Some(last), .. } => {
             error.note(format!("{last} is the last version with it")).help("remove it")

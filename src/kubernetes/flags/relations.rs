@@ -63,6 +63,10 @@ fn judge(relation: &Relation, among: &[&Effective], get: Lookup) -> Result<Optio
     let Some(settings) = expression::settings(&relation.holds, get) else { return Ok(None) };
     let blamed = likeliest_cause(&settings);
     let place = match blamed {
+        // These rules are broken by one item, and others by a list as a whole.
+        Some(setting) if relation.rule.is_some() => {
+            setting.item_added_by(&[Role::OpsFile]).unwrap_or(setting.place())
+        }
         Some(setting) => setting.place(),
         None if relation.rule.is_some() && invocation.complete => &invocation.origin,
         None => return Ok(None),

@@ -1,7 +1,7 @@
 //! A [`Setting`] is the value of one flag, field or variable, with its [`Author`].
 
 use crate::kubernetes::catalog::{Quantity, duration};
-use crate::source::Origin;
+use crate::source::{Origin, Role};
 use crate::yaml::{Node, Value};
 
 #[derive(Clone)]
@@ -48,9 +48,19 @@ impl Setting {
 
     /// Where to point. An operation that changes a value leaves the key where it was, so the value comes first.
     pub(super) fn place(&self) -> &Origin {
+        if let Some(item) = self.item_added_by(&[Role::Patch]) {
+            return item;
+        }
         match &self.value {
             Some(value) if value.origin.role().is_some_and(|role| !role.is_secret()) => &value.origin,
             _ => &self.origin,
         }
+    }
+
+    /// The place of the last item of a list, if a file in one of `roles` added it.
+    pub(super) fn item_added_by(&self, roles: &[Role]) -> Option<&Origin> {
+        let list = self.value.as_ref()?;
+        let origin = &list.items().last()?.origin;
+        (origin.file() != list.origin.file() && roles.contains(&origin.role()?)).then_some(origin)
     }
 }
