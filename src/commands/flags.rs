@@ -4,12 +4,12 @@ use std::fs;
 
 use camino::{Utf8Path, Utf8PathBuf};
 
-use crate::diagnostic::{Diagnostic, Findings, Outcome, Result, Staged, tidy};
+use crate::diagnostic::{Diagnostic, Findings, Outcome, Result, Rule, Staged, tidy};
 pub use crate::kubernetes::Version as KubernetesVersion;
 use crate::kubernetes::flags::{Catalogs, Invocation, assignment, words};
 use crate::kubernetes::import;
 use crate::source::{Files, Role};
-use crate::yaml::{self, Node};
+use crate::yaml::{self, Map, Node};
 
 /// Lints one command line.
 #[derive(Clone, Debug, Default)]
@@ -67,7 +67,14 @@ impl FlagCheck {
             // An encryption configuration holds keys, and no report quotes a file in this role.
             let role = if name == "encryption-configuration" { Role::VarsFile } else { Role::Other };
             let source = files.text(path, role)?;
-            documents.extend(findings.ok(yaml::parse(&source)).map(|document| (name.as_str(), document)));
+            let Some(document) = findings.ok(yaml::parse(&source)) else { continue };
+            // As a job's property, an empty document means that there is no file. Here there is one.
+            if document.is_null() || document.as_map().is_some_and(Map::is_empty) {
+                findings.push(
+                    Diagnostic::new(Rule::ConfigType, format!("{path} is empty")).at(&source.at_line(1)),
+                );
+            }
+            documents.push((name.as_str(), document));
         }
         invocation.documents = Node::map(documents);
         catalogs.check(&invocation, findings)?;

@@ -99,3 +99,25 @@ fn a_key_of_the_wrong_length_is_never_shown() {
         assert!(!printed.contains(key), "{printed}");
     }
 }
+
+#[test]
+fn the_stand_in_for_a_key_in_credhub_is_not_judged() {
+    let secret = "encryption-configuration/resources/0/providers/0/secretbox/keys/0/secret";
+    let scratch = Scratch::starter().and(&[("ops.yml", &set("kube-apiserver", secret, "((/cluster/key))"))]);
+    let outcome = scratch.run(&["lint", "-o=ops-files/encryption-at-rest.yml", "-o=ops.yml"]).succeeded();
+    assert_mentions(&outcome.stderr, &["skipped the values of `/cluster/key`"]);
+}
+
+#[test]
+fn a_file_is_read_however_it_was_saved_and_an_empty_one_is_refused() {
+    let scratch = Scratch::new();
+    for (text, wanted) in [
+        ("\u{feff}apiVersion: audit.k8s.io/v1\r\n\r\nrules:\r\n- level: None\r\n", ""),
+        (r#"{"apiVersion":"audit.k8s.io/v1","rules":[{"level":"none"}]}"#, "error config-value"),
+        ("# To do\n", "error config-type"),
+        ("- level: None\n", "error config-type"),
+    ] {
+        scratch.write("policy.yml", text);
+        assert_eq!(verdict(&scratch, "kube-apiserver --document=audit-policy=policy.yml"), wanted, "{text}");
+    }
+}

@@ -9,11 +9,14 @@ mod pasted;
 mod pod;
 mod settings;
 
+use std::collections::BTreeSet;
+
 use rayon::prelude::*;
 
 use self::native::NativeJob;
 use super::Lint;
-use crate::diagnostic::{Diagnostic, Findings, Result, Rule, list};
+use crate::bosh::vars::{Provider, Variables, placeholder};
+use crate::diagnostic::{Diagnostic, Findings, Result, Rule, Staged, list};
 use crate::kubernetes::Version;
 use crate::kubernetes::flags::{Catalogs, Deployed, Invocation, Overlap};
 use crate::workspace::deployment::Deployment;
@@ -62,9 +65,32 @@ pub(crate) fn check(
         catalogs.check_skew(&deployed, findings)?;
     }
     if !invocations.is_empty() {
-        catalogs.check_together(&invocations, findings)?;
+        let checked = Staged::run(|own| catalogs.check_together(&invocations, own));
+        let mut external = BTreeSet::new();
+        for finding in checked.diagnostics {
+            match external_variable_behind(&finding, &deployment.documents.variables) {
+                Some(name) => drop(external.insert(name.to_owned())),
+                None => findings.push(finding),
+            }
+        }
+        checked.value?;
+        if !external.is_empty() {
+            lines.push(format!(
+                "skipped the values of {} in Kubernetes settings: only CredHub has them",
+                list(external)
+            ));
+        }
     }
     Ok(lines)
+}
+
+/// The variable in CredHub whose stand-in a finding refuses, if it does. That says nothing of the real value.
+fn external_variable_behind<'a>(finding: &'a Diagnostic, variables: &Variables) -> Option<&'a str> {
+    if ![Rule::ConfigValue, Rule::FlagValue, Rule::DoubtfulValue].iter().any(|rule| finding.is(*rule)) {
+        return None;
+    }
+    let mut names = placeholder::find(finding.origin.text()).map(|used| used.root());
+    names.find(|name| variables.provider(name) == Provider::External)
 }
 
 /// The flags of a native job that meet its configuration file, each with the one that the program obeys.

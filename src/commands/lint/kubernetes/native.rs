@@ -14,6 +14,8 @@ pub(super) struct NativeJob {
     pub invocation: Invocation,
     /// The name of the program's file, with which its Pod's command starts.
     pub program: String,
+    /// The words between that name and the flags.
+    pub subcommand: Vec<String>,
     /// The version that the job runs, whichever is checked against.
     pub version: Option<Version>,
     pub version_origin: Origin,
@@ -80,6 +82,7 @@ impl NativeJob {
         Ok(Some(Self {
             invocation,
             program: process.executable.rsplit('/').next().unwrap_or_default().to_owned(),
+            subcommand: process.subcommand,
             version,
             version_origin: version_origin.or(&job.origin).clone(),
             has_own_versions,

@@ -52,6 +52,8 @@ pub(super) fn invocation(
     let Some((pod, last_patch)) = job.patched_pod() else { return Ok(None) };
     let Some(container) = container(pod, native) else { return Ok(None) };
     let Some(words) = arguments(container, &native.program) else { return Ok(None) };
+    let is_subcommand = |word: &&Node| native.subcommand.iter().any(|own| word.text() == Some(own));
+    let words = &words[words.iter().take_while(is_subcommand).count()..];
     let launcher = &native.invocation;
     let mut in_pod = launcher.clone();
     if let Some(version) = patched_image(container).and_then(Node::as_str).and_then(Version::of_image) {
@@ -64,7 +66,7 @@ pub(super) fn invocation(
             in_pod = launcher.clone();
         }
     }
-    in_pod.flags = with_origins(catalogs.split(&in_pod, &words, findings)?, &launcher.flags, last_patch);
+    in_pod.flags = with_origins(catalogs.split(&in_pod, words, findings)?, &launcher.flags, last_patch);
     in_pod.env = with_origins(variables(container), &launcher.env, last_patch);
     let kept: HashSet<_> = in_pod.flags.iter().map(|flag| &flag.name).collect();
     if launcher.flags.iter().any(|flag| !kept.contains(&flag.name)) {
