@@ -160,3 +160,53 @@ fn allowed_values(program: &Program, name: &str) -> Option<String> {
         None => Some(format!("{subject} is one of {}.", list(words.iter()))),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::kubernetes::catalog::Store;
+
+    /// The detail and the description of the last key of `path`.
+    fn described(component: &str, path: &str) -> Option<String> {
+        let (store, version) = (Store::default(), Some(Version::new(1, 34)));
+        let mut path: Vec<_> = path.split('/').collect();
+        let name = path.pop()?;
+        let keys = at(&Program::load(&store, component, version, None).unwrap(), version, &path).unwrap();
+        keys.iter().find(|key| key.name == name).map(|key| format!("{}: {}", key.detail, key.description))
+    }
+
+    #[test]
+    fn flags_gates_and_fields_are_described_by_their_facts() {
+        for (component, path, wanted) in [
+            (
+                "kubelet",
+                "k8s-args/pod-infra-container-image",
+                "string: A flag of kubelet 1.34, which takes text. It is deprecated. It is gone in 1.35.",
+            ),
+            (
+                "kube-proxy",
+                "kube-proxy-configuration/featureGates/SidecarContainers",
+                "graduated, default true: A feature gate that is graduated in kube-proxy 1.34. It is locked to `true`.",
+            ),
+            (
+                "kubelet",
+                "kubelet-configuration/authorization/mode",
+                "string, default Webhook: A field of the KubeletConfiguration of kubelet 1.34. \
+                 A value is one of `AlwaysAllow`, `Webhook`. Its flag is `--authorization-mode`.",
+            ),
+            (
+                "kube-apiserver",
+                "audit-policy/rules/verbs",
+                "list string: A field of the Policy of kube-apiserver 1.34.",
+            ),
+            (
+                "k3s-agent",
+                "k8s-args/kubelet-arg/root-dir",
+                "string: A flag of kubelet 1.34, which takes text.",
+            ),
+        ] {
+            assert_eq!(described(component, path).as_deref(), Some(wanted));
+        }
+        assert_eq!(described("kubelet", "audit-policy/rules"), None);
+    }
+}

@@ -27,7 +27,8 @@ fn read_file(files: &Files, path: &Utf8Path, name: &str) -> Result<Vec<(Applied,
     }
     let bytes = files.bytes(path)?;
     let target = TARGETS.iter().find(|target| name.starts_with(target.name));
-    let Some(target) = target.filter(|_| name.ends_with(".yaml") || name.ends_with(".json")) else {
+    let has_extension = name.ends_with(".yaml") || name.ends_with(".json");
+    let (Some(target), true) = (target, has_extension) else {
         return if bytes.trim_ascii().is_empty() { Ok(Vec::new()) } else { Err(misnamed(path, name)) };
     };
     let strategy = strategy(path, name)?;
