@@ -118,12 +118,12 @@ fn a_name_that_a_vendored_operation_relies_on_is_left() {
 
 #[test]
 fn a_vars_file_is_edited_but_never_the_store() {
-    let scratch = shop_with_properties("      banner: ((banner))\n").and(&[("v.yml", "banner: 0123\n")]);
+    let scratch = shop_with_properties("      tls: ((tls))\n").and(&[("v.yml", "tls: {enabeld: true}\n")]);
     changes_nothing(&scratch, &["--vars-store", "v.yml"]);
     changes_nothing(&scratch, &["--vars-store", "./v.yml", "-l", "v.yml"]);
-    changes_nothing(&scratch, &["-v", "banner=0123"]);
+    changes_nothing(&scratch, &["-v", "tls={enabeld: true}"]);
     scratch.run(&["lint", "--fix", "-l", "v.yml"]).succeeded();
-    assert_eq!(scratch.read("v.yml"), "banner: \"0123\"\n");
+    assert_eq!(scratch.read("v.yml"), "tls: {enabled: true}\n");
 }
 
 #[test]

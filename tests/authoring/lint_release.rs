@@ -77,7 +77,7 @@ fn a_property_is_unused_unless_a_template_may_read_it() {
 fn mistakes_in_a_spec_are_found() {
     for (old, new, expected) in [
         ("consumes:\n", "consumes:\n- {name: cache, type: cache}\n", "warning unused-spec-link spec:5"),
-        ("properties: [port]", "properties: [port, host]", "warning link-property-undeclared spec:7"),
+        ("properties: [port]", "properties: [port, tls, host]", "warning link-property-undeclared spec:7"),
         ("type: http,", "type: http, optional: true,", "error job-spec spec:7"),
         ("{default: hello}", "{defualt: hello}", "warning unknown-spec-key spec:10"),
         ("password: {}", "password: {length: {default: 8}}", "warning unknown-spec-key spec:14"),

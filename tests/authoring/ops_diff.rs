@@ -126,7 +126,12 @@ fn it_reads_standard_input_and_prints_json() {
 }
 
 #[test]
-fn a_file_that_cannot_be_read_gives_no_ops_file() {
+fn a_file_that_is_empty_or_cannot_be_read_gives_no_ops_file() {
+    let scratch = Scratch::with(&[("old.yml", ""), ("new.yml", "a: 1\n")]);
+    assert_mentions(
+        &scratch.run(&["ops", "diff", "old.yml", "new.yml"]).refused(),
+        &["old.yml: it is empty"],
+    );
     let scratch = Scratch::with(&[("old.yml", "a: [\n")]);
     assert_mentions(
         &scratch.run(&["ops", "diff", "old.yml", "new.yml"]).refused(),

@@ -102,28 +102,25 @@ struct Marks {
     /// By label, the operation that removed a child, and that child.
     removed: HashMap<String, (usize, Node)>,
     keys: HashMap<Node, Marks>,
-    items: BTreeMap<usize, Marks>,
+    /// As far as the last item that has any.
+    items: Vec<Option<Box<Marks>>>,
 }
 
 impl Marks {
     fn at(&mut self, steps: &[Step]) -> &mut Self {
         steps.iter().fold(self, |marks, step| match step {
             Step::Key(key) => marks.keys.entry(key.clone()).or_default(),
-            Step::Item(position) => marks.items.entry(*position).or_default(),
+            Step::Item(position) => {
+                marks.items.resize_with(marks.items.len().max(position + 1), || None);
+                marks.items[*position].get_or_insert_default()
+            }
         })
-    }
-
-    /// Moves the marks of the items from `first` on, after an insertion or a removal.
-    fn shift(&mut self, first: usize, by: isize) {
-        for (position, marks) in self.items.split_off(&first) {
-            self.items.insert(position.saturating_add_signed(by), marks);
-        }
     }
 
     fn undo_all(self, reason: &NoEffect, found: &mut BTreeMap<usize, NoEffect>) {
         let removals = self.removed.into_values().map(|(number, _)| number);
         found.extend(self.written.into_iter().chain(removals).map(|number| (number, reason.clone())));
-        for below in self.keys.into_values().chain(self.items.into_values()) {
+        for below in self.keys.into_values().chain(self.items.into_iter().flatten().map(|marks| *marks)) {
             below.undo_all(reason, found);
         }
     }
@@ -159,7 +156,7 @@ impl Review<'_> {
         let Some((last, above)) = target.steps.split_last() else { return };
         let parent = self.marks.at(above);
         if let Step::Item(position) = last {
-            parent.shift(position + 1, -1);
+            parent.items.remove(*position);
         }
         parent.removed.insert(target.label(old), (number, old.clone()));
     }
@@ -179,8 +176,10 @@ impl Review<'_> {
                 self.found.insert(removal, NoEffect::BroughtBackBy(number));
             }
         }
-        if let Step::Item(position) = last {
-            parent.shift(*position, 1);
+        if let Step::Item(position) = last
+            && *position < parent.items.len()
+        {
+            parent.items.insert(*position, None);
         }
         self.marks.at(&target.steps).at(&target.inside).written.push(number);
     }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::names::Declared;
 use crate::bosh::release::{Engine, Job, Release, confined};
 use crate::commands::lint::checks::monit;
 use crate::diagnostic::{Diagnostic, Findings, Rule, Subject, nearest};
@@ -109,11 +110,13 @@ fn conflicting_properties(job: &Job, findings: &Findings) {
     }
 }
 
-/// A deploy fails on one, unless its manifest happens to set it.
+/// A deploy fails on one, unless its manifest happens to set it. Links often carry a whole map of declared
+/// properties, such as `db` for `db.host` and `db.port`, and that is let pass.
 fn undeclared_link_properties(job: &Job, findings: &Findings) {
     let declared = || job.properties.iter().map(|property| property.name.as_str());
+    let known = Declared::properties(job);
     for link in &job.provides {
-        for name in link.properties.iter().filter(|name| job.property(name).is_none()) {
+        for name in link.properties.iter().filter(|name| known.reached_by(name).is_empty()) {
             let message =
                 format!("the link `{}` carries `{name}`, which the spec does not declare", link.name);
             findings.push(

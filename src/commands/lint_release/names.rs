@@ -120,10 +120,10 @@ pub(super) fn report_unused(job: &Job, inspected: &[Inspected], findings: &Findi
 }
 
 /// The dotted names of a job's properties, or the names of its links.
-struct Declared<'a>(BTreeSet<&'a str>);
+pub(super) struct Declared<'a>(BTreeSet<&'a str>);
 
 impl<'a> Declared<'a> {
-    fn properties(job: &'a Job) -> Self {
+    pub(super) fn properties(job: &'a Job) -> Self {
         Self(job.properties.iter().map(|property| property.name.as_str()).collect())
     }
 
@@ -132,7 +132,7 @@ impl<'a> Declared<'a> {
     }
 
     /// The names that asking for `name` reads: itself, those that it lies inside, and those inside it.
-    fn reached_by(&self, name: &str) -> Vec<&'a str> {
+    pub(super) fn reached_by(&self, name: &str) -> Vec<&'a str> {
         let ends = name.match_indices('.').map(|(at, _)| at).chain([name.len()]);
         let around = ends.filter_map(|end| self.0.get(&name[..end]).copied());
         let prefix = format!("{name}.");

@@ -7,8 +7,8 @@ use camino::Utf8Path;
 use serde::{Serialize, Serializer};
 
 use crate::bosh::ops::{self, Draft};
-use crate::diagnostic::{Outcome, Staged};
-use crate::source::Role;
+use crate::diagnostic::{Diagnostic, Outcome, Result, Staged};
+use crate::source::{Files, Role};
 use crate::workspace::{Inputs, Run, Workspace};
 use crate::yaml::{self, Node};
 
@@ -22,7 +22,7 @@ impl OpsFile {
         let workspace = Workspace::new();
         let run = Run::new(&workspace, &());
         let drafts = Staged::run(|findings| {
-            let [old, new] = [old, new].map(|path| findings.ok(yaml::load(&run.files, path, Role::Manifest)));
+            let [old, new] = [old, new].map(|path| findings.ok(load(&run.files, path)));
             Some(Self(ops::between(&old?, &new?)))
         });
         run.finish(drafts)
@@ -41,6 +41,15 @@ impl OpsFile {
     pub fn text(&self) -> String {
         Draft::write_all(&self.0)
     }
+}
+
+/// An empty file is what a failed command leaves, and would give one operation that replaces everything.
+fn load(files: &Files, path: &Utf8Path) -> Result<Node> {
+    let document = yaml::load(files, path, Role::Manifest)?;
+    if document.is_null() {
+        return Err(Diagnostic::io("compare", files.name(path), &"it is empty"));
+    }
+    Ok(document)
 }
 
 impl Serialize for OpsFile {
