@@ -53,7 +53,9 @@ impl Node {
 
     /// Whether this is the null of a key or dash with nothing after it, as opposed to `null` or `~`.
     pub fn is_blank(&self) -> bool {
-        self.is_null() && !matches!(self.origin.text(), "~" | "null" | "Null" | "NULL")
+        self.is_null()
+            && self.origin.is_known()
+            && !matches!(self.origin.text(), "~" | "null" | "Null" | "NULL")
     }
 
     pub fn is_collection(&self) -> bool {

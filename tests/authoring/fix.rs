@@ -117,13 +117,14 @@ fn a_name_that_a_vendored_operation_relies_on_is_left() {
 }
 
 #[test]
-fn a_vars_file_is_edited_but_never_the_store() {
-    let scratch = shop_with_properties("      tls: ((tls))\n").and(&[("v.yml", "tls: {enabeld: true}\n")]);
-    changes_nothing(&scratch, &["--vars-store", "v.yml"]);
-    changes_nothing(&scratch, &["--vars-store", "./v.yml", "-l", "v.yml"]);
-    changes_nothing(&scratch, &["-v", "tls={enabeld: true}"]);
-    scratch.run(&["lint", "--fix", "-l", "v.yml"]).succeeded();
-    assert_eq!(scratch.read("v.yml"), "tls: {enabled: true}\n");
+fn the_store_is_never_edited_whatever_else_it_is_read_as() {
+    let scratch = shop();
+    scratch.write("cloud.yml", scratch.read("cloud.yml").replace("workers", "wrokers"));
+    assert_mentions(
+        &changes_nothing(&scratch, &["--vars-store", "./cloud.yml"]),
+        &["it is in the vars store"],
+    );
+    scratch.run(&["lint", "--fix"]).succeeded();
 }
 
 #[test]
