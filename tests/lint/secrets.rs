@@ -23,3 +23,12 @@ fn a_finding_in_a_rendered_file_shows_no_secret_however_the_template_changed_it(
         assert_omits(&found.json, &["correcthorse", "esrohtcerroc"]);
     }
 }
+
+#[test]
+fn a_password_that_yaml_respells_is_reported_without_its_digits() {
+    let shop = shop();
+    edit(&shop, "shop.yml", "title: Shop", "title: ((admin_password))");
+    let found = lint(shop.write("vars.yml", "admin_password: 01234567\n"), &["-l", "vars.yml"]);
+    assert_eq!(found.places, ["warning surprising-scalar shop.yml:14"]);
+    assert_omits(&found.json, &["1234567", "342391"]);
+}

@@ -91,3 +91,14 @@
   says: ['"replacement":"\"1.10\""']
 - name: a word for a key of the manifest that takes a boolean
   ops: ["/update/serial? = no"]
+- name: a version in a vars file, whose fix is in that file
+  write: {vars.yml: "stemcell: {version: 1.10}"}
+  ops: [/stemcells/0/version = ((stemcell.version))]
+  args: [-l, vars.yml]
+  finds: [warning surprising-scalar ops.yml:3]
+  says: ["it comes from vars.yml:1", '"replacement":"\"1.10\""']
+- name: a country in a vars file
+  write: {vars.yml: "country: NO"}
+  ops: [WEB/title = ((country))]
+  args: [-l, vars.yml]
+  finds: [warning surprising-scalar ops.yml:3]
