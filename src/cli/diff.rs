@@ -1,7 +1,9 @@
 //! `jobsmith diff`.
 
 use camino::{Utf8Path, Utf8PathBuf};
-use jobsmith::{Action, Against, Changes, Diff, DiskAction, Inputs, Outcome, Revision, Settings, Step};
+use jobsmith::{
+    Action, Against, Changes, Diff, DiskAction, Inputs, Outcome, RenderedDiff, Revision, Settings, Step,
+};
 
 use super::inputs::{self, Assignment};
 use super::progress::Bar;
@@ -105,20 +107,27 @@ impl Args {
     fn compare(&self) -> anyhow::Result<Outcome<Changes>> {
         let (inputs, settings) = self.deployment.read()?;
         let revision = self.rev.as_ref().map(|name| Revision::open(name, &inputs.manifest)).transpose()?;
-        let earlier = match self.against.as_deref().map(Against::detect).transpose()? {
-            Some(Against::Rendered(path)) => anyhow::bail!("{path} has no jobsmith.yml"),
-            Some(Against::Manifest(manifest)) => {
-                let mut earlier = self.at(None, None)?.unwrap_or_else(|| inputs.clone());
-                earlier.manifest = manifest;
-                earlier.ops_files.clear();
-                Some(earlier)
-            }
-            Some(Against::Settings(file)) => Some(self.other(&Settings::read(&file)?)?),
-            None => self.at(revision.as_ref(), settings.file())?,
+        let against = self.against.as_deref().map(Against::detect).transpose()?;
+        let earlier = match &against {
+            Some(Against::Settings(file)) => Some(self.other(&Settings::read(file)?)?),
+            _ => self.at(revision.as_ref(), settings.file())?,
         };
         let old_releases = self.old_release.iter().map(|(name, path)| (name.clone(), path.into())).collect();
         let diff = Diff { earlier, revision, without: self.without.clone(), old_releases };
-        Ok(diff.run(&inputs, &Bar::default()))
+        Ok(match against {
+            Some(Against::Rendered(_))
+                if self.against_env.is_some() || !self.without.is_empty() || !self.old_release.is_empty() =>
+            {
+                super::misuse(
+                    "a rendered directory has no inputs for --against-env, --without or --old-release to change",
+                )
+            }
+            Some(Against::Rendered(directory)) => RenderedDiff::new(directory).run(&inputs, &Bar::default()),
+            Some(Against::Manifest(manifest)) => {
+                diff.run_against_manifest(&manifest, &inputs, &Bar::default())
+            }
+            Some(Against::Settings(_)) | None => diff.run(&inputs, &Bar::default()),
+        })
     }
 
     /// The inputs of `--against-env`, or of the settings `file` at a revision. `None` stands for the current ones.

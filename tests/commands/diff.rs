@@ -1,4 +1,4 @@
-//! What a change alters, instance by instance.
+//! The files that a change alters, instance by instance. The deploy plan has its own tests.
 
 use std::collections::BTreeSet;
 
@@ -45,7 +45,6 @@ fn the_files_named_are_those_that_differ_between_two_renders() {
         replace(&format!("{WEB}/title"), "Other"),
         replace("/instance_groups/name=web/instances", "1"),
         replace("/instance_groups/name=web/instances", "5") + &replace(&format!("{WEB}/k8s-args/v?"), "2"),
-        replace("/instance_groups/name=db/name", "store"),
         replace("/instance_groups/name=db/jobs/-", "{name: web, release: shop, properties: {title: a}}"),
         replace("/instance_groups/name=db/jobs/0/properties/password", "((other))")
             + &replace("/variables/-", "{name: other, type: password}"),
@@ -74,10 +73,14 @@ fn a_change_that_instances_share_is_shown_once() {
             + &replace("/instance_groups/name=web/instances", "4"),
     );
     let text = shop.run(&["diff", "-o", "ops.yml", "--without", "./ops.yml"]).succeeded().stdout;
-    assert!(text.starts_with("Instances: 2 added, 0 removed, 2 changed\n"), "{text}");
+    assert!(text.starts_with("Plan: 2 to create, 2 to update\n"), "{text}");
     assert_mentions(
         &text,
-        &["Added:\n  web/2-3\n", "web/config/web.yml on web/0-1\n", "-drain_wait: 5\n+drain_wait: 6\n"],
+        &[
+            "create  web/2-3  instances 2 -> 4 (ops.yml:6)\n",
+            "web/config/web.yml on web/0-1\n",
+            "-drain_wait: 5\n+drain_wait: 6\n",
+        ],
     );
     assert_eq!(text.matches("@@ -").count(), 1, "{text}");
     shop.run(&["diff", "-o", "ops.yml", "--without", "ops.yml", "--exit-code"]).exited(1);
@@ -145,10 +148,10 @@ fn a_change_that_fixes_a_template_error_still_has_a_diff() {
     let shop = shop();
     commit(shop.write("shop.yml", MANIFEST.replace("      title: Shop\n", "")));
     let outcome = shop.write("shop.yml", MANIFEST).run(&["diff", "--rev", "HEAD"]).succeeded();
-    assert_mentions(&outcome.stdout, &["2 changed", "its template failed before"]);
+    assert_mentions(&outcome.stdout, &["2 to update", "its template failed before"]);
     assert_mentions(
         &outcome.stderr,
-        &["warning[missing-property]", "HEAD:release/jobs/web/templates/web.yml.erb:1"],
+        &["warning[missing-property]", "release/jobs/web/templates/web.yml.erb:1", "HEAD:shop.yml:12"],
     );
 }
 
@@ -179,10 +182,14 @@ fn an_old_release_brings_removed_properties_and_changed_defaults() {
 fn without_releases_it_does_not_claim_that_nothing_changed() {
     let shop = shop();
     shop.write("ops.yml", replace(&format!("{WEB}/title"), "Other"));
+    let text = shop.run(&["diff", "shop.yml", "-o", "ops.yml", "--without", "ops.yml"]).succeeded().stdout;
     assert_mentions(
-        &shop.run(&["diff", "shop.yml", "-o", "ops.yml", "--without", "ops.yml"]).refused(),
-        &["--release shop=PATH"],
+        &text,
+        &["may update  web/0-1  title Shop -> Other (ops.yml:3)", "Not compared:", "`shop`"],
     );
+    shop.write("ops.yml", "[]");
+    let text = shop.run(&["diff", "shop.yml", "-o", "ops.yml", "--without", "ops.yml"]).succeeded().stdout;
+    assert_omits(&text, &["No changes"]);
 }
 
 #[test]

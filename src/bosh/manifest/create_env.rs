@@ -9,7 +9,7 @@ use std::net::IpAddr;
 use ipnet::IpNet;
 
 use super::cloud_config::{CloudConfig, DiskType, by_name};
-use super::deployment::Manifest;
+use super::deployment::{Manifest, advise_unknown_keys};
 use super::group::{self, Disk, InstanceGroup};
 use super::job::{JobEntry, ReleaseRef};
 use super::network::{self, Network, NetworkKind, Subnet};
@@ -20,6 +20,22 @@ use crate::source::{Located, Name, Origin};
 use crate::yaml::{Fields, Node};
 
 const CLOUD_PROVIDER: &str = "cloud_provider";
+
+const KEYS: [&str; 13] = [
+    CLOUD_PROVIDER,
+    "disk_pools",
+    "instance_groups",
+    "jobs",
+    "manifest_version",
+    "name",
+    "networks",
+    "properties",
+    "releases",
+    "resource_pools",
+    "tags",
+    "update",
+    "variables",
+];
 
 pub(crate) fn is_for_create_env(document: &Node) -> bool {
     document.get(CLOUD_PROVIDER).is_some()
@@ -56,8 +72,7 @@ pub(crate) fn read_for_create_env(document: &Node, findings: &Findings) -> Optio
         node: document.clone(),
         ..Manifest::default()
     };
-    fields.allow(&["variables", "tags", "update", "manifest_version"]);
-    fields.advise_unknown();
+    advise_unknown_keys(document, &KEYS, findings);
     report_duplicates("instance group", manifest.groups.iter().map(|group| &group.name), findings);
     let releases = manifest.groups.iter().flat_map(|group| &group.jobs).map(|job| &job.release);
     report_unknown(

@@ -5,9 +5,28 @@ use super::group::{InstanceGroup, read_swaps_vms};
 use super::job::ReleaseRef;
 use super::stemcell::Stemcell;
 use crate::bosh::release::report_duplicates;
-use crate::diagnostic::{Diagnostic, Findings, Rule};
+use crate::diagnostic::{Diagnostic, Findings, Rule, nearest};
 use crate::source::{Name, limits};
-use crate::yaml::{Fields, Node};
+use crate::yaml::{Fields, Node, edit};
+
+const KEYS: [&str; 12] = [
+    "addons",
+    "director_uuid",
+    "features",
+    "instance_groups",
+    "manifest_version",
+    "name",
+    "properties",
+    "releases",
+    "stemcells",
+    "tags",
+    "update",
+    "variables",
+];
+
+/// Keys that belong in a cloud config or an instance group. At the top of a manifest they are surely misplaced.
+const KEYS_OF_OTHERS: &str = "azs compilation disk_pools disk_types env instances jobs lifecycle migrated_from networks \
+    persistent_disk persistent_disk_type persistent_disks resource_pools stemcell vm_extensions vm_resources vm_type vm_types";
 
 /// What deploys a manifest. It decides which rules hold, and what templates are given.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -66,8 +85,7 @@ impl Manifest {
             swaps_vms: read_swaps_vms(&fields, findings).unwrap_or(false),
             node: document.clone(),
         };
-        fields.allow(&["variables", "tags", "manifest_version", "director_uuid"]);
-        fields.advise_unknown();
+        advise_unknown_keys(document, &KEYS, findings);
         if let Some((jobs, _)) = document.entry("jobs") {
             let error = Diagnostic::new(Rule::UnknownKey, "the director no longer takes a top-level `jobs`");
             findings.push(error.at(&jobs.origin).help("use `instance_groups`"));
@@ -93,6 +111,24 @@ impl Manifest {
     pub(crate) fn stemcell_of(&self, group: &InstanceGroup) -> Option<&Stemcell> {
         let alias = group.stemcell.as_ref()?;
         self.stemcells.iter().find(|stemcell| *stemcell.alias == **alias)
+    }
+}
+
+/// Reports the top-level keys that are not `known`. One that is like no real key may just hold anchors, and
+/// is a warning.
+pub(super) fn advise_unknown_keys(document: &Node, known: &[&str], findings: &Findings) {
+    for (key, _) in document.entries() {
+        let name = key.key_text();
+        if known.contains(&&*name) {
+            continue;
+        }
+        let found = Diagnostic::new(Rule::UnknownKey, format!("`{name}` is not a key of a manifest"))
+            .at(&key.origin)
+            .suggest(&name, known)
+            .with_fix(edit::correct(&key.origin, &name, known));
+        let is_mistake =
+            nearest(&name, known).is_some() || KEYS_OF_OTHERS.split(' ').any(|other| other == name);
+        findings.advise(if is_mistake { found } else { found.into_warning() });
     }
 }
 

@@ -28,4 +28,3 @@ pub(crate) use dns::{Query, label as dns_label};
 pub(crate) use existing::DirectorState;
 pub(crate) use group_jobs::GroupJob;
 pub(crate) use model::{Group, Instance, Link, Plan, PlannedJob, Task, Wiring};
-pub(crate) use properties::merged;

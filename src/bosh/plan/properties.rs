@@ -6,17 +6,6 @@ use crate::diagnostic::{Diagnostic, Findings, Rule};
 use crate::source::Name;
 use crate::yaml::{Map, Node};
 
-/// Maps merge. Anything else, null too, is replaced by `over`.
-pub(crate) fn merged(base: &Node, over: &Node) -> Node {
-    let (Some(base_map), Some(over_map)) = (base.as_map(), over.as_map()) else { return over.clone() };
-    let mut map = base_map.clone();
-    for (key, value) in over_map {
-        let value = map.get(key).map_or_else(|| value.clone(), |old| merged(old, value));
-        map.insert(key.clone(), value);
-    }
-    Node::new(map, &over.origin)
-}
-
 /// The declared properties: the given value unless it is null, else the default, else null.
 pub(super) fn of_job(job: &Job, given: &Node, findings: &Findings) -> Node {
     declared(job, job.properties.iter(), given, sort_maps, findings)

@@ -7,7 +7,7 @@ use crate::bosh::manifest::{Consume, Disk, Manifest, Provide};
 use crate::bosh::release::{Consumed, report_duplicates};
 use crate::diagnostic::{Diagnostic, Findings, Rule};
 use crate::source::{Name, Origin};
-use crate::yaml::Node;
+use crate::yaml::{Node, edit};
 
 pub(super) struct Provider {
     /// The position of its group in the manifest.
@@ -120,7 +120,8 @@ fn of_job(job: &GroupJob, findings: &Findings) -> Vec<Provider> {
     provided.chain(manual).collect()
 }
 
-/// The director ignores an entry for a link that the spec lacks.
+/// The director ignores an entry for a link that the spec lacks. That is only an error if a link that the
+/// entry leaves unconfigured was surely meant; otherwise the release may just have dropped the link.
 fn advise_unknown<'a>(
     job: &Name,
     verb: &str,
@@ -128,12 +129,17 @@ fn advise_unknown<'a>(
     declared: Vec<&Name>,
     findings: &Findings,
 ) {
-    for name in written.filter(|name| !declared.iter().any(|known| ***known == ***name)) {
-        let error = Diagnostic::new(
-            Rule::UnknownLink,
-            format!("the job `{job}` does not {verb} a link `{name}`, so this entry is ignored"),
-        );
-        findings.advise(error.at(&name.origin).suggest(name, declared.iter().map(|known| known.as_str())));
+    let written: Vec<&Name> = written.collect();
+    let is_among = |names: &[&Name], name: &Name| names.iter().any(|other| ***other == **name);
+    let unconfigured = || declared.iter().filter(|name| !is_among(&written, name)).map(|name| name.as_str());
+    for name in written.iter().filter(|name| !is_among(&declared, name)) {
+        let message = format!("the job `{job}` does not {verb} a link `{name}`, so this entry is ignored");
+        let found = Diagnostic::new(Rule::UnknownLink, message)
+            .at(&name.origin)
+            .suggest(name, declared.iter().map(|known| known.as_str()))
+            .with_fix(edit::correct(&name.origin, name, unconfigured()));
+        let is_misspelt = edit::certain_match(name, unconfigured()).is_some();
+        findings.advise(if is_misspelt { found } else { found.into_warning() });
     }
 }
 

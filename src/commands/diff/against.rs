@@ -2,6 +2,7 @@
 
 use camino::{Utf8Path, Utf8PathBuf};
 
+use crate::commands::render::is_output;
 use crate::diagnostic::Result;
 use crate::source::{Files, Role};
 use crate::workspace::Settings;
@@ -24,11 +25,8 @@ impl Against {
         let files = Files::default();
         if files.is_directory(path) {
             let settings = path.join(Settings::FILE);
-            return Ok(if files.is_file(&settings) {
-                Self::Settings(settings)
-            } else {
-                Self::Rendered(path.into())
-            });
+            let is_project = files.is_file(&settings) && !is_output(path);
+            return Ok(if is_project { Self::Settings(settings) } else { Self::Rendered(path.into()) });
         }
         // A pipe can be read only once, and settings would find no files beside one.
         if !files.is_file(path) {

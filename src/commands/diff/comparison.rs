@@ -25,8 +25,10 @@ pub(super) struct Comparison<'a> {
     pub rendered: [&'a [RenderedJob<'a>]; 2],
     /// The releases whose old version was given by name.
     pub old_releases: HashSet<&'a str>,
-    /// Whether the old side is a git revision.
-    pub is_revision: bool,
+    /// The git revision of the old side.
+    pub revision: Option<&'a str>,
+    /// Whether the old manifest has been through the bosh CLI, which writes out the values that it was given.
+    pub is_interpolated: bool,
 }
 
 impl<'a> Comparison<'a> {
@@ -40,7 +42,7 @@ impl<'a> Comparison<'a> {
             renamed: (was != is).then(|| Renamed { old: was.clone(), new: is.clone() }),
             releases: releases.changes(),
             variables,
-            changes: show::changes(files.pending, self.sides, run),
+            changes: show::changes(files.pending, self.sides, self.is_interpolated, run),
             skipped: [self.skipped(), releases.skipped()].concat(),
             ..Changes::default()
         };
@@ -80,6 +82,11 @@ impl<'a> Comparison<'a> {
             .map(|job| job.spec.name.to_string())
             .collect();
         match pair.new {
+            // Another address may be another machine, which has none of the files.
+            Some(new) if pair.moved(self.sides).is_some() => {
+                let all = new.group.jobs.iter().map(|job| (job.spec.name.as_str(), Vec::new())).collect();
+                hosts::kept(self.sides.new, new, rendered, &all, gone)
+            }
             Some(new) => hosts::kept(self.sides.new, new, rendered, changed, gone),
             None => {
                 hosts::deleted(pair.old.and_then(|old| Some(old.address(self.sides.old)?.to_string())), gone)
@@ -100,10 +107,9 @@ impl<'a> Comparison<'a> {
         let absent_before = old.plan.absent_releases.iter().map(|name| name.as_str());
         let only_before: Vec<&str> = absent_before.filter(|name| !is_absent_now(name)).collect();
         if !only_before.is_empty() {
-            let fetch = if self.is_revision {
-                "run `jobsmith fetch` with the same --rev"
-            } else {
-                "run `jobsmith fetch` on the earlier inputs"
+            let fetch = match self.revision {
+                Some(revision) => format!("run `jobsmith fetch --rev {revision}`"),
+                None => "run `jobsmith fetch` on the earlier inputs".to_owned(),
             };
             lines.push(format!(
                 "skipped the earlier jobs of {}: {fetch}, or pass --old-release",

@@ -3,7 +3,7 @@
 //! [`Diff`] plans the earlier inputs, and then the current ones on top of them as a second deploy.
 //! `pairs` matches the instances of the two sides, `files` compares what they render, and `steps` turns
 //! the reasons that `machine` and `jobs` find into the plan. [`Changes`] holds the result, which
-//! `summary` and `view` lay out.
+//! `summary` and `view` lay out. [`RenderedDiff`] gives the same for a directory that `render` wrote.
 
 mod against;
 mod causes;
@@ -17,6 +17,7 @@ mod machine;
 mod model;
 mod pairs;
 mod releases;
+mod rendered;
 mod run;
 mod show;
 mod specs;
@@ -31,4 +32,5 @@ pub use self::model::{
     Action, Change, ChangedDefault, Changes, DiskAction, Errand, Host, Reason, ReleaseChange,
     RemovedProperty, Renamed, Status, Step, VariableChanges,
 };
+pub use self::rendered::RenderedDiff;
 pub use self::run::Diff;

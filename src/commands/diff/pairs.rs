@@ -1,13 +1,14 @@
 //! Matches the instances of the old side with those of the new.
 //!
 //! A director knows an instance by its id, which placement has already followed. A host of native jobs
-//! is known by its address, and the one instance of `create-env` by being the only one.
+//! is known by its address or else by its name, and the one instance of `create-env` by being the only one.
 
 use std::net::IpAddr;
 
 use foldhash::HashMap;
 use indexmap::IndexMap;
 
+use super::causes::Sides;
 use crate::bosh::manifest::{Deployer, InstanceGroup, LiveInstance};
 use crate::bosh::plan::{Group, Instance};
 use crate::workspace::deployment::Deployment;
@@ -59,6 +60,12 @@ impl Pair<'_> {
         self.old.is_some() || self.live.is_some()
     }
 
+    /// The old and the new address of a host, if both are known and they differ.
+    pub(super) fn moved(&self, sides: &Sides) -> Option<[IpAddr; 2]> {
+        let (old, new) = (self.old?.address(sides.old)?, self.new?.address(sides.new)?);
+        (old != new).then_some([old, new])
+    }
+
     /// Its old name, if that differs.
     pub(super) fn former_name(&self) -> Option<String> {
         let name = self.live.map(LiveInstance::name).or_else(|| Some(self.old?.name()))?;
@@ -97,6 +104,7 @@ fn by_id<'a>(old: &'a Deployment, new: &'a Deployment) -> Vec<Pair<'a>> {
     wanted.chain(deleted).collect()
 }
 
+/// Pairs instances that have the same key, and then those of the rest that have the same name.
 fn by_key<'a, K: std::hash::Hash + Eq>(
     old: &'a Deployment,
     new: &'a Deployment,
@@ -109,7 +117,12 @@ fn by_key<'a, K: std::hash::Hash + Eq>(
         let old = before.get_mut(&key(&planned, new)).and_then(Option::take);
         pairs.push(Pair { name: planned.name(), old, new: Some(planned), live: None });
     }
-    let deleted = before.into_values().flatten();
+    let mut left: IndexMap<String, Option<Planned>> =
+        before.into_values().flatten().map(|it| (it.name(), Some(it))).collect();
+    for pair in pairs.iter_mut().filter(|pair| pair.old.is_none()) {
+        pair.old = left.get_mut(&pair.name).and_then(Option::take);
+    }
+    let deleted = left.into_values().flatten();
     pairs.extend(deleted.map(|old| Pair { name: old.name(), old: Some(old), new: None, live: None }));
     pairs
 }

@@ -1,6 +1,8 @@
 //! Loads, plans and renders the two sides of a diff, and decides which of their problems stop it.
 
-use camino::Utf8PathBuf;
+use std::thread;
+
+use camino::{Utf8Path, Utf8PathBuf};
 
 use super::causes::Sides;
 use super::comparison::Comparison;
@@ -39,16 +41,51 @@ impl Diff {
         progress: &dyn Progress,
     ) -> Outcome<Changes> {
         let run = Run::new(workspace, progress);
-        let changes = Staged::run(|findings| self.compare(inputs, &run, findings));
+        let changes = Staged::run(|findings| self.compare(inputs, None, &run, findings));
         run.finish(changes)
     }
 
-    fn compare(&self, inputs: &Inputs, run: &Run, findings: &Findings) -> Option<Changes> {
-        let (earlier, earlier_files) = findings.ok(self.earlier_inputs(inputs, run))?;
+    /// As [`Diff::run`], with the output of `bosh manifest` in place of the earlier manifest and ops files.
+    pub fn run_against_manifest(
+        &self,
+        manifest: &Utf8Path,
+        inputs: &Inputs,
+        progress: &dyn Progress,
+    ) -> Outcome<Changes> {
+        let workspace = Workspace::new();
+        let run = Run::new(&workspace, progress);
+        let changes = Staged::run(|findings| self.compare(inputs, Some(manifest), &run, findings));
+        run.finish(changes)
+    }
+
+    fn compare(
+        &self,
+        inputs: &Inputs,
+        deployed: Option<&Utf8Path>,
+        run: &Run,
+        findings: &Findings,
+    ) -> Option<Changes> {
+        let (mut earlier, earlier_files) = findings.ok(self.earlier_inputs(inputs, run))?;
+        if let Some(manifest) = deployed {
+            earlier.manifest = manifest.to_owned();
+            earlier.ops_files.clear();
+        }
         let documents = run.documents(&run.files, inputs, Purpose::Inspect);
         let documents = documents.downgrade(Rule::UndefinedVariable).report(findings)?;
-        let Staged { value: old, diagnostics: mut old_problems, .. } =
-            plan_earlier(&earlier, &earlier_files, &documents, run);
+        let Staged { value: old, diagnostics: mut old_problems, .. } = thread::scope(|scope| {
+            // Telling which values are secret is most of the work of a plan, so both sides do it at once.
+            let _ = thread::Builder::new().spawn_scoped(scope, || documents.masking(None));
+            let old = plan_earlier(&earlier, &earlier_files, &documents, run);
+            if let Some(old) = &old.value {
+                old.masking();
+            }
+            old
+        });
+        if let Some(manifest) = deployed
+            && let Some(old) = &old
+        {
+            findings.ok(check_is_manifest(manifest, old))?;
+        }
         let state = old.as_ref().map(|old| &old.plan.state);
         let new = Deployment::plan_after(state, inputs, documents, &|| run.renderer.ruby.warm());
         let new = new.downgrade(Rule::UndefinedVariable).report(findings)?;
@@ -79,7 +116,8 @@ impl Diff {
             pairs: &pairs,
             rendered: [&old_jobs.value, &new_jobs],
             old_releases: self.old_releases.iter().map(|(name, _)| name.as_str()).collect(),
-            is_revision: self.revision.is_some(),
+            revision: self.revision.as_ref().map(Revision::name),
+            is_interpolated: deployed.is_some(),
         };
         Some(comparison.changes(&mut same_inputs, run))
     }
@@ -145,6 +183,15 @@ fn plan_earlier(
         }
         if has_errors { None } else { run.plan(inputs, documents).report(findings) }
     })
+}
+
+/// Any other YAML would pass for a deployment without instances, and everything would seem new.
+fn check_is_manifest(path: &Utf8Path, old: &Deployment) -> Result<()> {
+    if !old.manifest.name.is_empty() {
+        return Ok(());
+    }
+    let error = Diagnostic::new(Rule::Manifest, format!("{path} is no manifest, since it has no `name`"));
+    Err(error.help("--against takes the output of `bosh manifest`, a jobsmith.yml or a rendered directory"))
 }
 
 /// Reports the errors of the earlier inputs, as warnings unless they stop the run.

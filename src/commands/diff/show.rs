@@ -13,18 +13,17 @@ use crate::workspace::render::FileOnInstance;
 /// A text or a diff, or why it cannot be shown.
 pub(super) type Shown = Result<String, &'static str>;
 
+/// A file less its secrets, or why it cannot be shown.
 type Masked = Result<ShownText, &'static str>;
 
-pub(super) fn changes(pending: Vec<Pending>, sides: &Sides, run: &Run) -> Vec<Change> {
+/// `is_interpolated` says that the old manifest may have the values of secret variables written out.
+pub(super) fn changes(pending: Vec<Pending>, sides: &Sides, is_interpolated: bool, run: &Run) -> Vec<Change> {
     let (before, after) = (side_texts(&pending, 0, sides.old, run), side_texts(&pending, 1, sides.new, run));
-    // The bosh CLI writes the values of variables into the manifest that it gives a director.
-    let may_hold_secrets =
-        sides.old.inputs.manifest != sides.new.inputs.manifest && !sides.new.inputs.show_secrets;
     let change = |(pending, (before, after)): (Pending, (Masked, Masked))| {
         let diff = || {
             let (before, after) = (before?, after?);
             let (before, after) = (before.text(), after.text_after(&before));
-            let hunks = if may_hold_secrets {
+            let hunks = if is_interpolated && !sides.new.inputs.show_secrets {
                 let [old, new] = pending.versions.map(real_text);
                 withheld::unified(old, Some(&before), Texts { real: new, shown: &after })
             } else {

@@ -65,16 +65,7 @@ impl<'a> Planner<'a> {
                 _ if new.written.is_cloud_provider => Vec::new(),
                 None => self.creation(pair, new),
                 Some(old) if deployer == Deployer::CreateEnv => self.by_create_env(old, new, changed),
-                Some(old) => {
-                    let mut reasons = self.jobs.of(old, new, changed);
-                    if let Some(was) = pair.former_name().filter(|_| !changed.is_empty()) {
-                        reasons.insert(
-                            0,
-                            Cause::nowhere(format!("its address was that of {was}")).causing(Action::Update),
-                        );
-                    }
-                    reasons
-                }
+                Some(old) => self.on_host(pair, old, new, changed),
             },
         };
         let errand = pair.new.or(pair.old).is_some_and(|planned| planned.written.errand);
@@ -146,6 +137,31 @@ impl<'a> Planner<'a> {
     fn vm_reasons(&mut self, old: Planned, new: Planned) -> Vec<Reason> {
         let key = [old, new].map(|planned| std::sync::Arc::as_ptr(&planned.instance.vm));
         self.vms.entry(key).or_insert_with(|| machine::vm_reasons(self.sides, old, new)).clone()
+    }
+
+    /// The reasons of a host of native jobs that stays.
+    fn on_host(
+        &mut self,
+        pair: &Pair,
+        old: Planned<'a>,
+        new: Planned<'a>,
+        changed: &ChangedJobs,
+    ) -> Vec<Reason> {
+        let networks = &new.written.node.get("networks").unwrap_or(&new.written.node).origin;
+        let cause = match (pair.moved(self.sides), pair.former_name()) {
+            (Some([was, is]), _) if !new.written.errand => {
+                Some(Cause::at(format!("address {was} -> {is}"), networks))
+            }
+            (_, Some(was)) if !changed.is_empty() => {
+                Some(Cause::at(format!("its address was that of {was}"), networks))
+            }
+            _ => None,
+        };
+        cause
+            .map(|cause| cause.causing(Action::Update))
+            .into_iter()
+            .chain(self.jobs.of(old, new, changed))
+            .collect()
     }
 
     /// `create-env` replaces its VM if the manifest or a release differs in any way.

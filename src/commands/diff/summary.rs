@@ -5,11 +5,13 @@
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::model::{Action, Changes, DiskAction, Reason, Step};
+use super::model::{Action, Changes, DiskAction, Errand, Reason, Step};
 use crate::diagnostic::count;
 
-/// More rows of updates than this are counted, and listed in full below.
-const MOST_UPDATE_ROWS: usize = 8;
+/// More rows of one kind than this are counted, and listed in full below. Lost data is never left out.
+const MOST_ROWS: usize = 8;
+/// The same for errands.
+const MOST_ERRANDS: usize = 2;
 /// The reasons shown in one row of updates or of an errand.
 const MOST_REASONS: usize = 2;
 /// A list of instances that is wider is replaced by its length.
@@ -84,29 +86,48 @@ impl Rows {
             reason.action == step.action || reason.disk.is_some() || !step.certain
         };
         let mut rows = Self::default();
-        let (mut updates, mut uncounted, mut left_out) = (0, IndexSet::new(), 0);
+        let mut by_label = IndexMap::<Label, Vec<_>>::new();
         for (row, instances) in shared(&changes.plan, decides) {
-            updates += usize::from(row.label.is_minor());
-            if row.label.is_minor() && updates > MOST_UPDATE_ROWS {
-                uncounted.extend(instances);
-                left_out += row.reasons.len();
-                rows.in_full.push(row);
-            } else {
-                rows.add(row.clone(), brief(&instances));
+            by_label.entry(row.label).or_default().push((row, instances));
+        }
+        for (label, mut shown) in by_label {
+            let fits = if label == Label::DiskOrphaned { shown.len() } else { shown.len().min(MOST_ROWS) };
+            let rest = shown.split_off(fits);
+            for (row, instances) in shown {
+                rows.add(row, brief(instances));
+            }
+            if !rest.is_empty() {
+                let who = brief(rest.iter().flat_map(|(_, instances)| instances).copied());
+                let more = count(rest.iter().map(|(row, _)| row.reasons.len()).sum(), "more reason");
+                rows.summary.push(Row { label, who, reasons: vec![format!("{more}, listed below")] });
+                rows.in_full.extend(rest.into_iter().map(|(row, _)| row));
             }
         }
-        if left_out > 0 {
-            let reasons = vec![format!("{}, listed below", count(left_out, "more reason"))];
-            rows.summary.push(Row { label: Label::Update, who: brief(&Vec::from_iter(uncounted)), reasons });
-        }
-        for errand in &changes.errands {
-            let reasons = errand.reasons.iter().map(located).collect();
-            rows.add(Row { label: Label::Errand, who: errand.group.clone(), reasons }, errand.group.clone());
-        }
+        rows.add_errands(&changes.errands);
         let others = shared(&changes.plan, |step, reason| !decides(step, reason));
         rows.in_full.extend(others.into_iter().map(|(row, _)| row));
         rows.in_full.sort_by_key(|row| row.label);
         rows
+    }
+
+    fn add_errands(&mut self, errands: &[Errand]) {
+        let rows = errands.iter().map(|errand| Row {
+            label: Label::Errand,
+            who: errand.group.clone(),
+            reasons: errand.reasons.iter().map(located).collect(),
+        });
+        if errands.len() <= MOST_ERRANDS && errands.iter().all(|errand| errand.reasons.len() <= MOST_REASONS)
+        {
+            self.summary.extend(rows);
+            return;
+        }
+        let who = match errands {
+            [only] => only.group.clone(),
+            _ => count(errands.len(), "errand"),
+        };
+        let reasons = vec!["the next run differs, as listed below".to_owned()];
+        self.summary.push(Row { label: Label::Errand, who, reasons });
+        self.in_full.extend(rows);
     }
 
     fn add(&mut self, row: Row, who: String) {
@@ -149,10 +170,11 @@ fn located(reason: &Reason) -> String {
     }
 }
 
-fn brief(instances: &[&String]) -> String {
-    let names = ranges(instances.iter().copied());
-    let joined = names.join(", ");
-    if joined.len() > WIDEST_NAMES && instances.len() > 1 { count(instances.len(), "VM") } else { joined }
+/// The instances as ranges, or their number if that is too long.
+pub(super) fn brief<'a>(instances: impl IntoIterator<Item = &'a String>) -> String {
+    let instances: IndexSet<&String> = instances.into_iter().collect();
+    let names = ranges(instances.iter().copied()).join(", ");
+    if names.len() > WIDEST_NAMES && instances.len() > 1 { count(instances.len(), "VM") } else { names }
 }
 
 /// Writes `web/0`, `web/1` and `web/2` as `web/0-2`, with one text for each group.

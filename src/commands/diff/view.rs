@@ -9,7 +9,7 @@ use anstyle::{AnsiColor, Style};
 use indexmap::{IndexMap, IndexSet};
 
 use super::model::{Action, Change, Changes, DiskAction, Host, Status, Step};
-use super::summary::{Label, Row, Rows, ranges};
+use super::summary::{Label, Row, Rows, brief, ranges};
 use crate::diagnostic::count;
 use crate::diagnostic::report::layout::{inert, table};
 
@@ -165,7 +165,7 @@ impl Changes {
             paths.insert(&change.path);
         }
         let jobs = jobs.into_iter().map(|(job, (instances, paths))| {
-            [format!("{job} on {}", ranges(instances).join(", ")), Vec::from_iter(paths).join(", ")]
+            [format!("{job} on {}", brief(instances)), Vec::from_iter(paths).join(", ")]
         });
         sections([
             ("Reasons in full", reasons),
@@ -202,7 +202,13 @@ fn sections<const N: usize>(all: [(&'static str, String); N]) -> Vec<Section> {
 
 fn host_row(step: &Step, host: &Host) -> [String; 3] {
     let start = if step.action == Action::Create { "start" } else { "restart" };
-    let work = [("stop", &host.stop), ("copy", &host.copy), (start, &host.restart)];
+    let both = format!("copy and {start}");
+    let mut work = vec![("stop", &host.stop)];
+    if host.copy == host.restart {
+        work.push((&both, &host.copy));
+    } else {
+        work.extend([("copy", &host.copy), (start, &host.restart)]);
+    }
     let work = work
         .iter()
         .filter(|(_, jobs)| !jobs.is_empty())

@@ -62,10 +62,10 @@ pub(super) fn unified(old_real: &str, old_shown: Option<&str>, new: Texts) -> St
                 Some(secret) if line > 0 && new.secret_of[line - 1] == Some(secret) => {}
                 Some(secret) => {
                     after += &new.secrets[secret];
-                    if is_changed[secret] {
-                        push_withheld(&mut before);
-                    } else {
+                    if !is_changed[secret] {
                         before += &new.secrets[secret];
+                    } else if tag != DiffTag::Insert {
+                        push_withheld(&mut before);
                     }
                 }
             }
