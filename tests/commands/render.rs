@@ -1,9 +1,10 @@
 //! What `render` writes, and what it refuses to replace.
 
 use std::fs;
+use std::process::Stdio;
 
 use crate::fixture::{MANIFEST, SETTINGS, WEB, replace, shop};
-use crate::support::{Run, Scratch, assert_mentions, assert_omits};
+use crate::support::{BINARY, Run, Scratch, assert_mentions, assert_omits};
 
 #[test]
 fn files_get_the_agents_modes_under_any_umask() {
@@ -43,6 +44,7 @@ fn only_selects_groups_and_instances() {
     shop.run(&["render", "--only", "web/1", "--only", "db"]).succeeded();
     let mut wanted = shop.tree("all");
     wanted.retain(|path, _| !path.starts_with("web/0"));
+    wanted.insert(".jobsmith".to_owned(), shop.read("rendered/.jobsmith"));
     assert_eq!(shop.tree("rendered"), wanted);
     assert_mentions(&shop.run(&["render", "--only", "wbe"]).refused(), &["did you mean `web`"]);
     assert_mentions(&shop.run(&["render", "--only", "web/2"]).refused(), &["no instance `2`", "shop.yml:5"]);
@@ -65,7 +67,16 @@ fn an_archive_is_reproducible_and_unpacks_to_the_directory() {
 
 #[test]
 fn what_jobsmith_did_not_write_is_never_replaced() {
-    for foreign in ["notes.txt", "web/notes.txt", "web/0/store/etcd.db", "other/0/jobs/x"] {
+    let places = [
+        "notes.txt",
+        "web/notes.txt",
+        "web/0/store/etcd.db",
+        "other/0/jobs/x",
+        "web/7/jobs/x",
+        "web/0/jobs/own/x",
+        "db/0/jobs/db/config/.x",
+    ];
+    for foreign in places {
         let shop = shop();
         shop.run(&["render"]).succeeded();
         shop.write(&format!("rendered/{foreign}"), "mine");
@@ -146,7 +157,7 @@ fn flags_add_to_the_settings_and_a_manifest_replaces_them() {
     shop.write("b.yml", replace(&format!("{WEB}/server/workers"), "2"));
     shop.run(&["render", "-o", "b.yml", "--root", "/opt/x/"]).succeeded();
     assert_mentions(&shop.read("there/web/0/jobs/web/config/web.yml"), &["\"/opt/x/a\"", "workers: 2"]);
-    assert_mentions(&shop.run(&["render", "shop.yml"]).refused(), &["was not given"]);
+    assert_mentions(&shop.run(&["render", "shop.yml"]).refused(), &["is missing"]);
 }
 
 #[test]
@@ -166,7 +177,7 @@ fn a_mistake_in_the_settings_has_a_line_and_a_suggestion() {
     shop.write("jobsmith.yml", format!("{SETTINGS}ops_files: []\n"));
     assert_mentions(&shop.run(&["render"]).refused(), &["jobsmith.yml:5", "did you mean `ops-files`"]);
     shop.write("jobsmith.yml", format!("{SETTINGS}ops-files: a.yml\n"));
-    assert_mentions(&shop.run(&["render"]).refused(), &["jobsmith.yml:5", "expected a sequence"]);
+    assert_mentions(&shop.run(&["render"]).refused(), &["jobsmith.yml:5", "must be a list"]);
     assert_mentions(&Scratch::new().run(&["render"]).exited(2).stderr, &["jobsmith init"]);
 }
 
@@ -215,4 +226,103 @@ fn a_fault_in_the_variables_is_not_followed_by_each_one_missing() {
         assert_eq!(message.matches("error[").count(), 1, "{message}");
         assert_mentions(&message, &[name]);
     }
+}
+
+#[test]
+fn only_leaves_the_other_instances_and_a_full_render_removes_those_that_are_gone() {
+    let shop = shop();
+    shop.write("more.yml", replace("/instance_groups/name=web/instances", "3"));
+    shop.run(&["render", "-o", "more.yml"]).succeeded();
+    shop.write("rendered/web/0/store/data", "mine")
+        .write("title.yml", replace(&format!("{WEB}/title"), "New"));
+    let mut wanted = shop.tree("rendered");
+    shop.run(&["render", "-o", "title.yml", "--only", "web/1"]).succeeded();
+    let config = wanted.get_mut("web/1/jobs/web/config/web.yml").unwrap();
+    *config = config.replace("Shop", "New");
+    assert_eq!(shop.tree("rendered"), wanted);
+
+    shop.run(&["render", "--only", "web/1", "--tar"]).succeeded();
+    assert!(shop.path("rendered/web/1.tgz").exists() && !shop.path("rendered/web/1").exists());
+    assert_mentions(&shop.run(&["render", "--only", "web/0"]).refused(), &["web/0/store"]);
+    fs::remove_dir_all(shop.path("rendered/web/0/store")).unwrap();
+    shop.run(&["render"]).succeeded();
+    shop.run(&["render", "--out", "fresh"]).succeeded();
+    assert_eq!(shop.tree("rendered"), shop.tree("fresh"));
+}
+
+#[test]
+fn hidden_files_stay_while_instances_and_groups_come_and_go() {
+    let shop = shop();
+    shop.write("rendered/.gitkeep", "").write("rendered/lost+found/1", "mine");
+    let changes = replace("/instance_groups/name=web/instances", "3")
+        + &replace("/instance_groups/name=db/name", "data");
+    shop.write("other.yml", changes).run(&["render", "-o", "other.yml"]).succeeded();
+    shop.run(&["render"]).succeeded();
+    shop.run(&["render", "--out", "fresh"]).succeeded();
+    shop.write("fresh/.gitkeep", "").write("fresh/lost+found/1", "mine");
+    assert_eq!(shop.tree("rendered"), shop.tree("fresh"));
+    assert_eq!((shop.mode("rendered"), shop.path("rendered").read_dir().unwrap().count()), (0o700, 5));
+}
+
+#[test]
+fn a_shell_in_the_output_directory_stays_in_it() {
+    let shop = shop();
+    let render = "\"$0\" render --settings ../jobsmith.yml --out .";
+    let script = format!("mkdir here; cd here; {render}; {render}; ls");
+    assert_eq!(shop.command("sh").args(["-ec", &script, BINARY]).run().succeeded().stdout, "db\nweb\n");
+}
+
+#[test]
+fn a_mount_point_serves_as_output_and_a_full_one_keeps_what_it_had() {
+    let shop = shop();
+    shop.write("many.yml", replace("/instance_groups/name=web/instances", "300"));
+    let script = r#"
+        mkdir volume bound small
+        mount --bind volume bound; "$0" render --out bound; "$0" render --out bound
+        mount -t tmpfs -o size=256k none small; "$0" render --out small
+        if "$0" render --out small -o many.yml; then exit 9; fi
+        diff -r small volume"#;
+    let outcome =
+        shop.command("unshare").args(["--mount", "--map-root-user", "sh", "-ec", script, BINARY]).run();
+    assert_mentions(&outcome.succeeded().stderr, &["No space left"]);
+    assert!(shop.path("volume/web/1/jobs/web/bin/ctl").exists());
+}
+
+#[test]
+fn a_kill_among_the_exchanges_leaves_whole_instances_and_the_next_render_finishes() {
+    let shop = shop();
+    let many = replace("/instance_groups/name=web/instances", "200");
+    shop.write("rendered/.gitkeep", "")
+        .write("many.yml", many)
+        .run(&["render", "-o", "many.yml"])
+        .succeeded();
+    let spec = shop.read("release/jobs/web/spec");
+    shop.write("release/jobs/web/spec", spec.replace("bin/ctl", "bin/start"));
+    let mut render = shop.jobsmith(&["render", "-o", "many.yml"]).stderr(Stdio::null()).spawn().unwrap();
+    while !shop.path("rendered/web/0/jobs/web/bin/start").exists() && render.try_wait().unwrap().is_none() {}
+    render.kill().and_then(|()| render.wait()).unwrap();
+    for index in 0..200 {
+        assert_eq!(shop.tree(&format!("rendered/web/{index}")).len(), 4);
+    }
+    shop.run(&["render", "-o", "many.yml"]).succeeded();
+    assert!((0..200).all(|index| shop.path(&format!("rendered/web/{index}/jobs/web/bin/start")).exists()));
+}
+
+#[test]
+fn a_record_that_lists_only_groups_is_understood() {
+    let record =
+        "# `jobsmith render` replaces this directory whole. It wrote these instance groups:\nweb\ndb\n";
+    let shop = shop();
+    shop.run(&["render"]).succeeded();
+    shop.write("rendered/.jobsmith", record);
+    for foreign in ["rendered/web/0/jobs/web/config/mine", "rendered/web/0/jobs/own/mine"] {
+        assert_mentions(&shop.write(foreign, "mine").run(&["render"]).refused(), &["jobsmith did not write"]);
+        fs::remove_file(shop.path(foreign)).unwrap();
+    }
+    fs::remove_dir(shop.path("rendered/web/0/jobs/own")).unwrap();
+    shop.write("release/jobs/web/spec", shop.read("release/jobs/web/spec").replace("bin/ctl", "bin/start"));
+    for args in [&["render", "--only", "db"][..], &["render"], &["render", "--out", "fresh"]] {
+        shop.run(args).succeeded();
+    }
+    assert_eq!(shop.tree("rendered"), shop.tree("fresh"));
 }

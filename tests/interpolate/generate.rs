@@ -13,7 +13,8 @@ const BOSH_STORE: &str = include_str!("fixtures/bosh-store.yml");
 /// Generates into a store, and writes each field of it to a file `NAME.FIELD`.
 fn generated(manifest: &str, store: &str) -> Scratch {
     let scratch = Scratch::with(&[("m.yml", manifest), ("store.yml", store)]);
-    assert_eq!(scratch.run(&["int", "m.yml", "--vars-store=store.yml"]).succeeded().stderr, "");
+    let said = scratch.run(&["int", "m.yml", "--vars-store=store.yml"]).succeeded().stderr;
+    assert!(said.lines().all(|line| line.starts_with("note: ")), "{said}");
     let values: BTreeMap<String, Value> = serde_yaml::from_str(&scratch.read("store.yml")).unwrap();
     for (name, value) in values {
         for (field, text) in value.as_mapping().into_iter().flatten() {

@@ -58,7 +58,10 @@ impl Definition {
 
     /// Refuses a certificate that would lack the name of a link that it consumes.
     pub(super) fn check_links(&self) -> Result<()> {
-        let Some((key, link)) = self.consumes.entries().next() else { return Ok(()) };
+        let is_certificate = self.kind.as_ref().is_some_and(|kind| **kind == "certificate");
+        let (true, Some((key, link))) = (is_certificate, self.consumes.entries().next()) else {
+            return Ok(());
+        };
         let from = link.get("from").unwrap_or(key);
         let message = format!(
             "`{}` would lack the name of the link `{}`, whose address is not known",

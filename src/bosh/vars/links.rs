@@ -18,6 +18,9 @@ pub(crate) fn with_link_names(manifest: &Node, address: impl Fn(&str, &str, bool
     let mut manifest = manifest.clone();
     let definitions = manifest.as_map_mut().and_then(|map| map.get_mut("variables")?.as_list_mut());
     for definition in definitions.into_iter().flatten() {
+        if definition.get("type").and_then(Node::as_str) != Some("certificate") {
+            continue;
+        }
         let consumes = definition.get("consumes").cloned().unwrap_or_default();
         for (key, link) in consumes.entries() {
             let key = key.key_text();

@@ -31,8 +31,12 @@ pub(super) fn check(deployment: &Deployment, holdings: &[Holdings], findings: &F
         for value in &job.values {
             let Some(certificate) = value.presented().filter(|_| is_for_connections(value)) else { continue };
             let end = end(job, value);
-            let found = lacks_usage(value, certificate, end, variables)
-                .or_else(|| lacks_names(value, certificate, end, variables));
+            let mut deployed = certificate.clone();
+            if has_every_usage(deployment, value) {
+                deployed.allows_client = true;
+            }
+            let found = lacks_usage(value, &deployed, end, variables)
+                .or_else(|| lacks_names(value, &deployed, end, variables));
             if let Some(found) = found
                 && reported.insert((found.rule, &certificate.der))
             {
@@ -48,6 +52,17 @@ pub(super) fn check(deployment: &Deployment, holdings: &[Holdings], findings: &F
     if deployment.plan.deployer != Deployer::Neither {
         check_nested_names(deployment, findings);
     }
+}
+
+/// Without `extended_key_usage`, CredHub restricts nothing. A stand-in has the bosh CLI's default, `server_auth`.
+fn has_every_usage(deployment: &Deployment, value: &PemValue) -> bool {
+    let variables = &deployment.documents.variables;
+    let uses_credhub = deployment.plan.deployer == Deployer::Director && deployment.inputs.variables.store.is_none();
+    uses_credhub
+        && value.variable.is_some_and(|name| {
+            variables.provider(name) == Provider::Generated
+                && variables.written_options(name).is_some_and(|options| options.get("extended_key_usage").is_none())
+        })
 }
 
 pub(super) fn is_for_connections(value: &PemValue) -> bool {

@@ -27,8 +27,9 @@ pub(super) fn check(deployment: &Deployment, holdings: &[Holdings], findings: &F
         for (peers, values) in jobs.sections(job) {
             found.extend(defined.check_pair(job, &values, &peers));
         }
-        // A server's certificates are for its own clients, which say nothing about its links.
-        if servers(&[job]).next().is_none() {
+        // A server's certificates are for its own clients, and those in a named section are for what that names.
+        let is_for_links = |value| subject(job, value).is_none() && purpose::is_for_connections(value);
+        if servers(&[job]).next().is_none() && job.values.iter().any(is_for_links) {
             let values: Vec<_> = job.values.iter().chain(&job.linked).collect();
             found.extend(defined.check_pair(job, &values, &jobs.providers(job, |_| true)));
         }
@@ -238,21 +239,14 @@ impl<'h, 'a> Jobs<'h, 'a> {
     fn sections(&self, job: &'h Holdings<'a>) -> Vec<(Vec<&'h Holdings<'a>>, Vec<&'h PemValue<'a>>)> {
         let mut by_subject = IndexMap::<Vec<String>, Vec<&PemValue>>::new();
         for value in &job.values {
-            let subjects = value.path.iter().rev().map(|name| {
-                let mut words = words(name);
-                words.retain(|word| !FILLER_WORDS.contains(&word.as_str()) && !matches!(word.as_str(), "ca" | "client"));
-                words
-            });
-            if let Some(subject) = subjects.into_iter().find(|words| !words.is_empty()) {
+            if let Some(subject) = subject(job, value) {
                 by_subject.entry(subject).or_default().push(value);
             }
         }
-        let own_name = words(job.job);
         let mut sections = Vec::new();
         for (subject, values) in by_subject {
             let mut peers = self.providers(job, |link| words(link).starts_with(&subject));
-            let is_own = own_name.windows(subject.len()).any(|part| part == subject);
-            if !is_own && (self.by_name.contains_key(&subject) || !peers.is_empty()) {
+            if self.by_name.contains_key(&subject) || !peers.is_empty() {
                 let named = self.by_name.iter().filter(|(name, _)| name.starts_with(&subject));
                 peers.extend(named.flat_map(|(_, jobs)| jobs));
                 sections.push((peers, values));
@@ -264,4 +258,17 @@ impl<'h, 'a> Jobs<'h, 'a> {
 
 fn place(job: &Holdings) -> String {
     format!("{}/{}", job.group, job.job)
+}
+
+/// The words of whatever a value's property is named after. `None` if that is nothing, or the job itself.
+fn subject(job: &Holdings, value: &PemValue) -> Option<Vec<String>> {
+    let is_filler = |word: &str| FILLER_WORDS.contains(&word) || matches!(word, "ca" | "client" | "private" | "key");
+    let mut subjects = value.path.iter().rev().map(|name| {
+        let mut words = words(name);
+        words.retain(|word| !is_filler(word));
+        words
+    });
+    let subject = subjects.find(|words| !words.is_empty())?;
+    let is_own = words(job.job).windows(subject.len()).any(|part| part == subject);
+    (!is_own).then_some(subject)
 }
