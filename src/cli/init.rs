@@ -79,7 +79,9 @@ fn listing(upgrade: &Upgrade) -> anyhow::Result<String> {
 fn summarize(upgrade: &Upgrade, directory: &Utf8Path) {
     let changed = upgrade.updated.len() + upgrade.added.len() + upgrade.removed.len();
     if changed > 0 {
-        print::note(format_args!("Upgraded {directory}. Run `jobsmith lint` there before you render."));
+        print::note(format_args!(
+            "Changed {changed} of the files in {directory}; run `jobsmith lint` there before you render."
+        ));
     } else if upgrade.to_merge.is_empty() {
         print::note(format_args!("{directory} is up to date."));
     }

@@ -2,8 +2,8 @@
 
 use crate::host::{Host, take_turn};
 use crate::site::{
-    GATEWAY, KUBECTL, Site, assert_working, await_etcd, control, create_first_day_object, deploy,
-    granted_requests, on_each, request_certificate, start_kubernetes, unpack,
+    GATEWAY, KUBECTL, Site, assert_working, await_etcd, await_kubelets, control, create_first_day_object,
+    deploy, granted_requests, on_each, request_certificate, start_kubernetes, unpack,
 };
 use crate::support::{Scratch, assert_mentions, assert_omits};
 
@@ -93,6 +93,30 @@ fn a_cluster_keeps_its_nodes_and_data_through_restarts_growth_and_new_certificat
         &["kube-controller-manager", "kube-scheduler", "kube-apiserver", "etcd"],
     );
     assert_working(&control_plane[1..], &workers);
+}
+
+#[test]
+fn a_node_named_after_its_host_joins_if_it_is_listed_or_approved() {
+    let _turn = take_turn();
+    let scratch = Scratch::starter();
+    let site = Site::new(&scratch);
+    let (control_plane, workers) = ([site.control_plane(0)], [site.worker(0), site.worker(1)]);
+    let admin = &control_plane[0];
+    site.configure(1, 2, &["ops-files/hostnames.yml"], "worker_hostnames: {192.168.1.20: worker-0}");
+    site.jobsmith("render --tar");
+    deploy(&control_plane, &workers);
+
+    let undecided = format!("{KUBECTL} get csr --no-headers | awk '$NF == \"Pending\"'");
+    admin.until(&format!("{undecided} | awk '{{print $4}}'"), "kubelet-bootstrap:192.168.1.21");
+    await_kubelets(admin, "worker-0");
+    admin.sh(&format!("{undecided} | cut -d ' ' -f 1 | xargs {KUBECTL} certificate approve"));
+    await_kubelets(admin, "worker-0 worker-1");
+
+    // One approval is enough until the CA changes.
+    site.jobsmith("certs renew --leaves");
+    site.jobsmith("render --tar");
+    deploy(&[], &workers);
+    await_kubelets(admin, "worker-0 worker-1");
 }
 
 /// etcd's gateway passes any TCP connection through to an endpoint that accepts it.

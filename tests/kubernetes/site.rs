@@ -200,23 +200,24 @@ pub fn assert_working(control_plane: &[Host], workers: &[Host]) {
         let own = "--server=https://127.0.0.1:6443";
         host.until(&format!("{KUBECTL} {own} get configmap first-day -o jsonpath={{.data.text}}"), "hello");
     }
-    // A node stays registered without its kubelet, but only a kubelet brings its lease back.
-    let admin = &control_plane[0];
-    admin.until(
-        &format!("{KUBECTL} -n kube-node-lease delete leases --all --wait=false >/dev/null && echo gone"),
-        "gone",
-    );
     let nodes: Vec<String> = (0..workers.len()).map(|index| format!("192.168.1.{}", 20 + index)).collect();
-    for kind in ["leases", "nodes"] {
-        let names =
-            format!("{KUBECTL} -n kube-node-lease get {kind} -o 'jsonpath={{.items[*].metadata.name}}'");
-        admin.until(&names, &nodes.join(" "));
-    }
+    await_kubelets(&control_plane[0], &nodes.join(" "));
     for worker in workers {
         // The certificate that the cluster issued, which the kubelet renews by itself.
         let verify = "openssl verify -CAfile /var/vcap/jobs/kubelet/config/ca.pem \
                       /var/vcap/store/kubelet/pki/kubelet-client-current.pem >/dev/null && echo trusted";
         worker.until(verify, "trusted");
+    }
+}
+
+/// Waits until exactly these nodes are registered and their kubelets are at work.
+#[track_caller]
+pub fn await_kubelets(admin: &Host, nodes: &str) {
+    // A node stays registered without its kubelet, but only a kubelet brings its lease back.
+    let kubectl = format!("{KUBECTL} --namespace kube-node-lease");
+    admin.until(&format!("{kubectl} delete leases --all --wait=false >/dev/null && echo gone"), "gone");
+    for kind in ["leases", "nodes"] {
+        admin.until(&format!("{kubectl} get {kind} -o 'jsonpath={{.items[*].metadata.name}}'"), nodes);
     }
 }
 
