@@ -4,6 +4,8 @@
 
 use std::ops::Range;
 
+use memchr::memmem::Finder;
+
 use crate::bosh::release::{Engine, Job, Template};
 use crate::source::Origin;
 
@@ -40,6 +42,9 @@ pub(super) fn scan(template: &Template) -> Vec<Read<'_>> {
     for code in code(template) {
         for open in memchr::memchr_iter(b'(', text[code.clone()].as_bytes()).map(|at| code.start + at) {
             let before = &text[code.start..open];
+            if !matches!(before.as_bytes().last(), Some(b'p' | b'k')) {
+                continue;
+            }
             let receiver = before.trim_end_matches(|last: char| last.is_alphanumeric() || last == '_');
             let function = &before[receiver.len()..];
             let kind = match function {
@@ -80,9 +85,10 @@ fn code(template: &Template) -> Vec<Range<usize>> {
         Engine::Verbatim => Vec::new(),
         Engine::Jinja => std::iter::once(0..text.len()).collect(),
         Engine::Erb => {
+            let (opening, closing) = (Finder::new("<%"), Finder::new("%>"));
             let (mut tags, mut done) = (Vec::new(), 0);
-            while let Some(start) = text[done..].find("<%").map(|at| done + at + 2) {
-                done = text[start..].find("%>").map_or(text.len(), |at| start + at);
+            while let Some(start) = opening.find(text[done..].as_bytes()).map(|at| done + at + 2) {
+                done = closing.find(text[start..].as_bytes()).map_or(text.len(), |at| start + at);
                 if !text[start..].starts_with(['#', '%']) {
                     tags.push(start..done);
                 }

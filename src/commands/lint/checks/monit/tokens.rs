@@ -113,7 +113,7 @@ impl<'a> Lexer<'a> {
             self.take(Kind::Url, rest.find(char::is_whitespace).unwrap_or(rest.len()));
         } else if let Some(domain) = after.strip_prefix('@') {
             self.take(Kind::Mail, word.len() + 1 + self::word(domain).len());
-        } else if FILLER.split(' ').any(|filler| filler.eq_ignore_ascii_case(word)) {
+        } else if is_filler(word) {
             self.offset += word.len();
         } else if let Some(keyword) = keyword(word) {
             self.take(Kind::Keyword(keyword), word.len());
@@ -215,6 +215,11 @@ fn blank(text: &str) -> &str {
 
 fn skip_word<'a>(text: &'a str, skipped: &str) -> &'a str {
     if word(text).eq_ignore_ascii_case(skipped) { &text[skipped.len()..] } else { text }
+}
+
+fn is_filler(word: &str) -> bool {
+    static WORDS: LazyLock<Vec<&str>> = LazyLock::new(|| FILLER.split(' ').collect());
+    WORDS.iter().any(|filler| filler.eq_ignore_ascii_case(word))
 }
 
 fn keyword(word: &str) -> Option<&'static str> {
