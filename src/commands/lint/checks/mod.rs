@@ -5,6 +5,7 @@
 //! [`blame_operator`] comes last, and leads each failure of a template to the operator's line.
 
 mod blame;
+mod certificates;
 mod dead_references;
 mod director;
 mod documents;
@@ -68,6 +69,7 @@ pub(crate) fn after_render(deployment: &Deployment, run: &Run, jobs: &[RenderedJ
         });
         values::quoted::check(deployment, run, jobs, of_known_values);
         host::check(deployment, jobs, of_known_values);
+        certificates::check(deployment, jobs, of_known_values);
         dead_references::check_aliases(deployment, jobs, of_known_values);
     });
 }
