@@ -18,7 +18,8 @@ const POSIX: [(&str, &str); 13] = [
     ("f() { ", "; }; f"),
     (": \"it's\" ')' \\) $((1 << 2)) ${U:-)} \"${U#'}'}\"; ", ""),
     ("# it's ) \"\n", ""),
-    (": <<'X' <<Y\nit's (\nX\n\"$(: ')')\nY\n", ""),
+    // Inside `$(…)`, bash 5.2 drops the first `;` after a here-document.
+    (": <<'X' <<Y\nit's (\nX\n\"$(: ')')\nY\n:; :\n", ""),
     (": `: ')'` a#'b' &&\n", ""),
     ("2>/dev/null : case; ", ""),
 ];

@@ -14,11 +14,14 @@ pub(crate) fn block_column(text: &str) -> Option<usize> {
 /// not if they were indented for that column by hand.
 pub(crate) fn needs_moving(text: &str, column: usize) -> bool {
     let (first, rest) = text.split_once('\n').unwrap_or((text, ""));
-    let has_content = |line: &&str| !line.trim().is_empty() && !line.trim_start().starts_with('#');
-    let mut rest = rest.lines().filter(has_content).peekable();
-    let would_lose_its_value = first.trim_end().ends_with(':')
-        && rest
-            .peek()
-            .is_some_and(|next| indentation(next) == column && !next.trim_start().starts_with("- "));
-    !first.trim().is_empty() && (would_lose_its_value || rest.any(|line| indentation(line) < column))
+    let Some(last_word) = first.split_whitespace().last() else { return false };
+    let opens_block = last_word.starts_with(['|', '>']);
+    let lines = rest.lines().filter(|line| !line.trim().is_empty());
+    let mut lines = lines.filter(|line| opens_block || !line.trim_start().starts_with('#')).peekable();
+    // Left where it is, the value of the first key would be in the key's own column.
+    let would_lose_its_value = lines.peek().is_some_and(|next| {
+        let is_value = opens_block || last_word.ends_with(':') && !next.trim_start().starts_with("- ");
+        is_value && indentation(next) == column
+    });
+    would_lose_its_value || lines.any(|line| indentation(line) < column)
 }
