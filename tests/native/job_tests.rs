@@ -163,6 +163,10 @@ fn a_test_that_could_not_fail_is_an_error() {
             "- {name: typo, templates: [config/tsl], expect: [{file: config/tls, equals: k}]}",
             "has no file `config/tsl`",
         ),
+        (
+            "- {name: stray, properties: {elsewhere: 1}, expect: [{file: config/tls, equals: k}]}",
+            "`elsewhere`",
+        ),
         ("- {name: table, cases: [], expect: [{error: a}]}", "`cases` needs a case"),
         ("- {name: row, cases: [{properties: {port: 1}}]}", "a case needs an expectation"),
         ("- {name: map, expect: [{file: config/tls, lines: [port: 80]}]}", "put it in quotes"),

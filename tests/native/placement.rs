@@ -120,6 +120,12 @@ fn a_macro_is_text_inside_quotes_and_to_filters_unless_it_is_a_document() {
             (&with_macro("hello {{ v }}", "echo \"{{ m() }}\""), "a $b", "echo \"hello a \\$b\""),
             (&with_macro("echo {{ v }}", "sh -c {{ m() | to_shell }}"), "a b", "sh -c 'echo '\\''a b'\\'''"),
             (&with_macro("echo X", "{{ m() | replace('X', v) }}"), "a;b", "echo 'a;b'"),
+            (
+                &with_macro("echo {{ v }};", "{{ m() + m() + m() }}"),
+                "a b",
+                "echo 'a b';echo 'a b';echo 'a b';",
+            ),
+            (&with_macro("", "{{ 'X y' | to_shell | replace('X', v) }}"), "\"';b\"", "''\\'';b y'"),
             (&with_macro("echo {{ v }}", "{{ m() | upper }}"), "a;b", "ECHO 'A;B'"),
             (
                 &with_macro("a {{ v }}\nb", "{% for l in m() | lines %}{{ l }};{% endfor %}"),

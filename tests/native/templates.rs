@@ -104,6 +104,8 @@ fn operators_keep_their_precedence_around_calls_and_tildes() {
         ("('a' ~ 'b').upper() ~ p('value') | string", "AB1"),
         ("'a' ~ 'b' == 'ab' and not p('value') is none", "true"),
         ("('a' if false else 'b').upper().lower()[0] ~ range(2) | length", "b2"),
+        ("2 * p('value') + p('value') + (p('value') + range(3) | length) - p('value')", "6"),
+        ("'%d' | format(true)", "1"),
         ("(1, 2).count(1) - -p('value')", "2"),
         (&vec!["'a'"; 200].join(" ~ "), &"a".repeat(200)),
     ] {

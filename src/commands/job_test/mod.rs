@@ -24,7 +24,7 @@ use self::fixtures::Fixtures;
 pub use self::results::{TestReport, TestResult};
 use self::snapshots::Snapshots;
 use self::trial::Trial;
-use crate::diagnostic::{Diagnostic, Findings, Outcome, Rule, Secrets, Staged, tidy};
+use crate::diagnostic::{Diagnostic, Findings, Outcome, Rule, Staged, tidy};
 use crate::source::{Files, Name, Progress, Role};
 use crate::workspace::{Run, Workspace};
 use crate::yaml;

@@ -47,7 +47,10 @@ impl Trial {
         planned.spec = Arc::new(with_named_templates(&planned.spec, scenario));
 
         lint::checks::properties::check(&deployment, &findings);
-        trial.mistakes = [findings.take(), misnamed].concat();
+        // A deployment may set a property that is ignored. In a test, that can only be a mistake.
+        let is_mistake = |found: &Diagnostic| found.is_error() || found.is(Rule::UndeclaredProperty);
+        trial.mistakes.extend(findings.take().into_iter().filter(is_mistake).map(Diagnostic::into_error));
+        trial.mistakes.extend(misnamed);
         (trial.errors, trial.job_errors) = (problems.clone(), problems);
         match run.renderer.run(&deployment, render::tasks(&deployment.plan, &[])) {
             Ok(jobs) => {

@@ -1,5 +1,6 @@
 //! Rewrites a template before the engine compiles it, since the engine has no hooks for what jobsmith
-//! must see: each value that is written, the text that a macro or a block captures, and `~`.
+//! must see: each value that is written, the text that a macro or a block captures, and
+//! what joins such text.
 //!
 //! Each of them is made to pass through a filter whose name starts with `_`. A [`Rewrite`] keeps its
 //! edits, so that an error can be put back at its place in the source.
@@ -22,6 +23,9 @@ pub(super) const CAPTURED: &str = "_captured";
 pub(super) const INCLUDED: &str = "_included";
 /// Stands for a chain of `~`.
 pub(super) const CONCATENATE: &str = "_concatenate";
+/// Follow each side of a `+` that may join the text of two macros, and then its result.
+pub(super) const TERM: &str = "_term";
+pub(super) const SUM: &str = "_sum";
 
 /// The engine's filters that work on text. Each is replaced by one with `_` before its name.
 pub(super) const TEXT_FILTERS: [&str; 16] = [
@@ -67,8 +71,8 @@ impl Rewrite {
         if let Ok(template) = machinery::parse(&source[start..], "", syntax()) {
             let tokens: Vec<_> =
                 machinery::tokenize(&source[start..], false, syntax()).map_while(Result::ok).collect();
-            let tildes = tokens.iter().filter(|(token, _)| matches!(token, Token::Tilde));
-            rewriter.tildes = tildes.map(|(_, span)| start + span.start_offset as usize).collect();
+            let signs = tokens.iter().filter(|(token, _)| matches!(token, Token::Tilde | Token::Plus));
+            rewriter.signs = signs.map(|(_, span)| start + span.start_offset as usize).collect();
             // Edits at one offset keep their order, so the inner ones are made first.
             rewriter.statement(&template);
             for tag in tokens.split(|(token, _)| matches!(token, Token::VariableEnd | Token::BlockEnd)) {
@@ -108,7 +112,8 @@ struct Rewriter {
     rewrite: Rewrite,
     /// The offset from which spans count.
     start: usize,
-    tildes: Vec<usize>,
+    /// Where each `~` and `+` is.
+    signs: Vec<usize>,
     /// For each chain of `~`, by its start, the edit that closes it so far.
     chain_ends: HashMap<usize, usize>,
 }
@@ -142,8 +147,7 @@ impl Rewriter {
                 self.insert(bytes.end, format!("|{CAPTURED})"));
             }
             Expr::BinOp(operation) if matches!(operation.op, BinOpKind::Concat) => {
-                let after_left = self.bytes(operation.left.span()).end;
-                let tilde = self.tildes[self.tildes.partition_point(|tilde| *tilde < after_left)];
+                let tilde = self.sign_after(&operation.left);
                 // A chain is one call, since the engine limits how deeply parentheses nest.
                 let separator = match self.chain_ends.get(&bytes.start) {
                     Some(&end) => {
@@ -159,8 +163,18 @@ impl Rewriter {
                 self.chain_ends.insert(bytes.start, self.rewrite.edits.len());
                 self.insert(bytes.end, "))");
             }
+            Expr::BinOp(operation) if may_be_a_macros_text(expression) => {
+                self.insert(bytes.start, "((");
+                self.insert(self.sign_after(&operation.left), format!("|{TERM}"));
+                self.insert(bytes.end, format!("|{TERM})|{SUM})"));
+            }
             _ => {}
         }
+    }
+
+    fn sign_after(&self, operand: &Expr) -> usize {
+        let end = self.bytes(operand.span()).end;
+        self.signs[self.signs.partition_point(|sign| *sign < end)]
     }
 
     /// Rewrites one tag, given with the text before it and without its end.
@@ -232,6 +246,16 @@ impl Rewriter {
                 self.insert(at, "_");
             }
         }
+    }
+}
+
+fn may_be_a_macros_text(expression: &Expr) -> bool {
+    match expression {
+        Expr::Var(_) | Expr::Call(_) | Expr::Filter(_) | Expr::GetAttr(_) | Expr::GetItem(_) => true,
+        Expr::BinOp(operation) if matches!(operation.op, BinOpKind::Add) => {
+            may_be_a_macros_text(&operation.right) && may_be_a_macros_text(&operation.left)
+        }
+        _ => false,
     }
 }
 

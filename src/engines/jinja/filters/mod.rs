@@ -3,16 +3,18 @@
 mod booleans;
 mod data;
 mod encodings;
+mod joining;
 mod patterns;
 mod text;
 
 use minijinja::Environment;
 
-pub(super) use text::join;
+pub(super) use joining::join;
 
 pub(super) fn register(environment: &mut Environment) {
     data::register(environment);
     encodings::register(environment);
+    joining::register(environment);
     patterns::register(environment);
     text::register(environment);
 }

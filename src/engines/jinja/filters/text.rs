@@ -1,19 +1,20 @@
-//! The engine's filters for text, and `~`, made to keep a macro's code apart from its values.
+//! The engine's filters for text, made to keep a macro's code apart from its values.
 //!
 //! Given an ordinary value, each does what the engine's does, but for the spelling of booleans. Given
 //! a fragment, those that lay out or edit text work on its marked text and give a fragment again.
 
 use std::sync::Arc;
 
-use minijinja::value::{Kwargs, Rest, StringInput, ValueOrKwargs};
+use minijinja::value::{Rest, ValueOrKwargs};
 use minijinja::{Environment, Error, State, Value};
 
 use super::booleans::spelled;
+use super::joining::{join_filter, marked_text};
 use crate::engines::jinja::output::captured;
 use crate::engines::jinja::quoting::{
     self, Content, Fragment, Item, Language, Piece, Recording, indent_rest, indentation, pieces,
 };
-use crate::engines::jinja::rewrite::{CONCATENATE, TEXT_FILTERS};
+use crate::engines::jinja::rewrite::TEXT_FILTERS;
 use crate::engines::jinja::value::to_node;
 use crate::engines::jinja::writing::{fragment_of, language, mark, pay_for, recording, remember, string_of};
 use crate::yaml::Node;
@@ -24,7 +25,6 @@ pub(super) fn register(environment: &mut Environment) {
             text_filter(state, name, &args.into_values())
         });
     }
-    environment.add_filter(CONCATENATE, |state: &mut State, parts: Rest<Value>| concatenate(state, &parts));
 }
 
 fn text_filter(state: &mut State, name: &str, args: &[Value]) -> Result<Value, Error> {
@@ -32,12 +32,16 @@ fn text_filter(state: &mut State, name: &str, args: &[Value]) -> Result<Value, E
     if name == "join" {
         return join_filter(state, value, options);
     }
-    let mut args = args.to_vec();
+    let (given, mut args) = (args, args.to_vec());
     let texts = if matches!(name, "format" | "replace") { args.len() } else { 1 };
     for arg in &mut args[..texts] {
         *arg = spelled(state, arg)?;
     }
-    let result = state.apply_filter(name, &args)?;
+    let result = match state.apply_filter(name, &args) {
+        // `%d` takes a boolean for a number, which one that is spelled is not.
+        Err(_) if name == "format" => state.apply_filter(name, given)?,
+        result => result?,
+    };
     let Some(language) = language(state) else { return Ok(result) };
     let filter = Filter { name, options: &args[1..], language };
     match (name, fragment_of(state, value)) {
@@ -48,7 +52,9 @@ fn text_filter(state: &mut State, name: &str, args: &[Value]) -> Result<Value, E
             string_of(state, marked)
         }
         ("indent", fragment) => filter.indent(state, fragment, &result),
-        ("trim" | "upper" | "lower" | "replace", Some(fragment)) => filter.edit(state, &fragment, &result),
+        ("trim" | "upper" | "lower" | "capitalize" | "replace", Some(fragment)) => {
+            filter.edit(state, &fragment, &result)
+        }
         ("split" | "lines", Some(fragment)) => filter.split(state, &fragment),
         _ => Ok(result),
     }
@@ -111,10 +117,9 @@ impl Filter<'_> {
         if self.name != "trim" {
             flat = map_items(state, &flat, as_written)?;
         }
-        // What `replace` puts into a macro's code is a value.
+        // What `replace` puts into code is a value.
         if let ("replace", [_, new, ..]) = (self.name, &mut options[..])
             && new.as_str() != Some("")
-            && !fragment.is_spelled(recording(state))
         {
             *new = marked_text(state, new, self.language)?.into();
         }
@@ -137,8 +142,9 @@ impl Filter<'_> {
         })?;
         let both = Filter { options: &options, ..*self }.apply_to_text(state, &values)?;
         let both = recording(state).fragment(both)?;
-        // A value inside the text keeps its spaces, which `trim` takes only from the ends.
-        let chosen = if self.name != "trim" || Some(&*both.text) == result.as_str() { both } else { edited };
+        // These two treat the ends of a text specially, and a value inside it has no end of the text.
+        let is_for_ends = matches!(self.name, "trim" | "capitalize");
+        let chosen = if !is_for_ends || Some(&*both.text) == result.as_str() { both } else { edited };
         remember(state, Fragment { text: result.as_str().unwrap_or_default().into(), ..chosen })
     }
 
@@ -188,63 +194,4 @@ fn map_items(
         });
     }
     Ok(mapped)
-}
-
-/// A fragment's marked text, or the marker of any other value as text.
-fn marked_text(state: &mut State, value: &Value, language: Language) -> Result<String, Error> {
-    if let Some(fragment) = fragment_of(state, value) {
-        return pay_for(state, &fragment).map(|()| fragment.marked.clone());
-    }
-    let node = match to_node(state, value) {
-        Ok(node) if !node.is_null() => node,
-        _ => Node::from(StringInput::new(state, value)?.as_str()),
-    };
-    Ok(mark(state, Content::Value(node), None, language))
-}
-
-/// `a ~ b ~ …`.
-fn concatenate(state: &mut State, parts: &[Value]) -> Result<Value, Error> {
-    if let Some(language) = language(state)
-        && parts.iter().any(|part| fragment_of(state, part).is_some())
-    {
-        let mut marked = String::new();
-        for part in parts.iter().filter(|part| part.as_str() != Some("")) {
-            marked.push_str(&marked_text(state, part, language)?);
-        }
-        return string_of(state, marked);
-    }
-    let mut text = String::new();
-    for part in parts {
-        text.push_str(StringInput::new(state, &spelled(state, part)?)?.as_str());
-        // The engine charges for the result, but only once it is whole.
-        let cost = text.len() as u64 / 64;
-        if state.fuel_levels().is_some_and(|(_, remaining)| cost > remaining) {
-            state.consume_fuel(cost)?;
-        }
-    }
-    Ok(text.into())
-}
-
-fn join_filter(state: &mut State, items: &Value, options: &[Value]) -> Result<Value, Error> {
-    let (separator, attribute, named): (Option<Value>, Option<Value>, Kwargs) =
-        minijinja::value::from_args(options)?;
-    let separator = separator.or(named.get("d")?).unwrap_or_else(|| "".into());
-    let attribute = attribute.or(named.get("attribute")?);
-    named.assert_all_used()?;
-    let Some(attribute) = attribute else { return join(state, items, separator) };
-    let picked =
-        state.apply_filter("map", &[items.clone(), Kwargs::from_iter([("attribute", attribute)]).into()])?;
-    join(state, &picked, separator)
-}
-
-pub(crate) fn join(state: &mut State, items: &Value, separator: Value) -> Result<Value, Error> {
-    let items: Vec<Value> = state.apply_filter("list", std::slice::from_ref(items))?.try_iter()?.collect();
-    if items.iter().chain([&separator]).any(|part| fragment_of(state, part).is_some()) {
-        let parts: Vec<Value> =
-            items.into_iter().flat_map(|item| [separator.clone(), item]).skip(1).collect();
-        return concatenate(state, &parts);
-    }
-    let items = items.iter().map(|item| spelled(state, item)).collect::<Result<Vec<_>, _>>()?;
-    let separator = spelled(state, &separator)?;
-    state.apply_filter("join", &[items.into(), separator])
 }
