@@ -76,3 +76,28 @@ fn a_template_cannot_put_a_credential_in_a_message() {
     assert_mentions(&messages, &["token.j2:1"]);
     assert_omits(&messages, &["opensesame", "OPENSESAME"]);
 }
+
+#[test]
+fn lint_of_a_release_compiles_its_templates_and_reads_the_names_in_them() {
+    let spec = "consumes: [{name: db, type: db}]\nprocess: {executable: \"{{ p('program') }}\", flags: {from: args}}\n\
+                properties: {program: {}, args: {}, a: {}, tls.ca: {}, shared: {}, idle: {}}";
+    let template = "{% from 'own.j2' import m %}{{ p(['a', 'b']) ~ p('tls.' ~ 'ca') ~ link('db').p('port') }}\n{{ p('typo') }}";
+    let job = Job::new(spec, &[("a.txt", template)]);
+    job.scratch
+        .write("jobs/app/monit", "")
+        .write("templates/own.j2", "{% macro m() %}{{ p('shared') }}{% endmacro %}");
+    let lint = || job.scratch.run(&["lint", ".", "--format", "github"]).exited(1).stdout;
+    let report = lint();
+    assert_mentions(&report, &["`typo`", "a.txt.j2,line=2", "`idle`"]);
+    assert_omits(&report, &["`program`", "`args`", "`tls.ca`", "`shared`", "`db`", "`port`"]);
+
+    for (template, cause) in [
+        ("\n{% if a %}", "syntax error"),
+        ("\n{% if false %}{{ 1 | shout }}{% endif %}", "no filter `shout`"),
+        ("\n{{ 1 is loud }}", "no test `loud`"),
+        ("\n{% import 'proces.j2' as macros %}", "did you mean `process.j2`?"),
+    ] {
+        job.scratch.write("jobs/app/templates/a.txt.j2", template);
+        assert_mentions(&lint(), &[cause, "a.txt.j2,line=2"]);
+    }
+}

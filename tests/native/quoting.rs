@@ -237,6 +237,7 @@ fn a_value_that_its_place_cannot_hold_is_refused_and_a_plain_one_is_written() {
         ("bin/run", "a[{{ p('value') }}]=1", "$(b)", "in a subscript"),
         ("bin/run", "[[ {{ p('value') }} -eq 1 ]]", "a[$(b)]", "a comparison of numbers"),
         ("bin/run", "echo ${a/{{ p('value') }}/b}", "a/b", "how a shell reads"),
+        ("bin/run", "#!/usr/bin/env fish\necho {{ p('value') }}", "a\\", "where nothing can be quoted"),
         ("a.yml", "# {{ p('value') }}\na: 1", "a\nb", "in a comment"),
         ("a.toml", "a = 1 # {{ p('value') }}", "a\nb", "in a comment"),
         ("a.ini", "[a \"{{ p('value') }}\"]", "a\nb", "control character"),

@@ -77,3 +77,85 @@ impl<T: PartialEq + std::fmt::Debug> Case<T> {
         assert_eq!(*found, self.expected, "{reader} misread\n{text}\nwhich came from\n{}", self.template);
     }
 }
+
+/// Pieces of every language, and of Jinja, to be put together with no regard for any of them.
+const SYNTAX: [&str; 58] = [
+    "{{ v }}",
+    "{{ v }}",
+    "{{ v }}",
+    "{{ '' }}",
+    "{{ [] }}",
+    "{{ m() }}",
+    "{{ m() | indent(2, true) }}",
+    "{{ m() | trim ~ v }}",
+    "{{ {'a': v, 'b': [1]} | to_yaml }}",
+    "{{ [v] | to_yaml }}",
+    "{{ v | to_json }}",
+    "{{ {'a': {'b': v} } | to_toml }}",
+    "\n",
+    "\n",
+    "\n  ",
+    " ",
+    " ",
+    "\t",
+    "a",
+    "é",
+    "a: ",
+    "a = ",
+    "- ",
+    "? ",
+    "|\n  ",
+    ">+\n ",
+    "---\n",
+    "&a ",
+    "*a",
+    "#",
+    " #",
+    "\"",
+    "'",
+    "'''",
+    "\\",
+    "[",
+    "]",
+    "{ ",
+    " }",
+    ",",
+    "(",
+    ")",
+    "$",
+    "$(",
+    "${",
+    "$((",
+    "`",
+    "<<E\n",
+    "\nE\n",
+    "case a in ",
+    ";;",
+    "esac",
+    "[[ ",
+    "=",
+    "ExecStart=",
+    "%",
+    ":",
+    "\r",
+];
+
+#[test]
+fn any_text_around_a_value_is_written_or_refused_without_a_panic() {
+    let mut writer = Writer::new(setting("JOBSMITH_SEED", 1) as u64);
+    let mut templates = Vec::new();
+    for number in 0..3 * setting("JOBSMITH_CASES", 200) {
+        let mut text =
+            |pieces: &[&str]| (0..writer.random.usize(1..7)).map(|_| writer.pick(pieces)).collect::<String>();
+        let (body, rest) = (text(&SYNTAX[8..]), text(&SYNTAX));
+        let value = writer.string();
+        let head = format!("{{% set v = {} %}}{{% macro m() %}}{body}{{% endmacro %}}", writer.given(value));
+        let extension = writer.pick(&["sh", "sh", "yml", "yml", "json", "toml", "ini", "service"]);
+        templates.push((format!("t{number}.{extension}"), format!("{head}{rest}{{{{ v }}}}\n")));
+    }
+    let templates: Vec<_> = templates.iter().map(|(name, text)| (name.as_str(), text.as_str())).collect();
+    let messages = Job::with_templates(&templates).render_json(&json!({"value": writer.values})).refused();
+    let refusals = messages.matches("error[template-error]").count();
+    assert_eq!(refusals, messages.matches("error[").count(), "{messages}");
+    assert!(refusals < templates.len() * 3 / 4, "{refusals} were refused");
+}

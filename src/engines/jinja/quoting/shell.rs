@@ -13,6 +13,8 @@ use crate::yaml::Node;
 /// No keyword or file descriptor is longer, even with a hole for each character.
 const SHORT_WORD: usize = 32;
 
+const OTHER_SHELLS: [&str; 8] = ["csh", "elvish", "fish", "pwsh", "tclsh", "tcsh", "wish", "xonsh"];
+
 /// One word, or one for each item of a list.
 pub(crate) fn quote(node: &Node) -> Result<String> {
     words(node, single_quoted)
@@ -34,6 +36,9 @@ pub(super) fn is_code(text: &str) -> bool {
 }
 
 pub(super) fn edits(draft: &Draft) -> Written<Vec<Edit<'_>>> {
+    if is_for_another_shell(&draft.text) {
+        return draft.holes.iter().map(|hole| Ok(hole.edit(hole.slot.unquotable()?))).collect();
+    }
     let script = shell::parse(&draft.text);
     // What follows the last value has no bearing on it, and may be an archive's payload.
     if let Some(error) = &script.error
@@ -49,6 +54,12 @@ pub(super) fn edits(draft: &Draft) -> Written<Vec<Edit<'_>>> {
     check_here_documents(draft, &script)?;
     verify(draft, &script, &edits)?;
     Ok(edits)
+}
+
+/// Whether the `#!` line names a shell whose quoting is not POSIX's, so that only a plain word is safe.
+fn is_for_another_shell(script: &str) -> bool {
+    let line = script.strip_prefix("#!").and_then(|rest| rest.lines().next()).unwrap_or_default();
+    line.split([' ', '\t', '/']).any(|word| OTHER_SHELLS.contains(&word))
 }
 
 fn write(draft: &Draft, script: &Script, hole: &Hole) -> Written<String> {

@@ -447,7 +447,7 @@ impl Parser<'_> {
         }
     }
 
-    /// Reads a byte, a quoted text or an expansion outside quotes.
+    /// Reads some text, a quoted text or an expansion outside quotes.
     fn unquoted_part(&mut self) -> Parsed {
         match self.peek() {
             Some(b'\\') => self.escape(),
@@ -457,18 +457,24 @@ impl Parser<'_> {
             _ if self.sees("$'") => self.unquotable(2, b'\'', "a `$'` is not closed")?,
             _ if self.sees("$\"") => self.take(1, Place::Expansion),
             Some(b'$') => self.dollar(Place::Word)?,
-            _ => self.take(1, Place::Word),
+            _ => self.ordinary_text(Place::Word),
         }
         Ok(())
     }
 
-    /// Reads a byte of text or an expansion, where a backslash escapes only the `escapable`.
+    /// Takes a byte, and the letters and digits after it.
+    fn ordinary_text(&mut self, place: Place) {
+        self.take(1, place);
+        self.take_while(is_in_name, place);
+    }
+
+    /// Reads some text or an expansion, where a backslash escapes only the `escapable`.
     fn quoted_part(&mut self, place: Place, escapable: &[u8]) -> Parsed {
         match self.text[self.at..] {
             [b'\\', next, ..] if escapable.contains(&next) => self.escape(),
             [b'`', ..] => self.unquotable(1, b'`', "a backquote is not closed")?,
             [b'$', ..] => self.dollar(place)?,
-            _ => self.take(1, place),
+            _ => self.ordinary_text(place),
         }
         Ok(())
     }

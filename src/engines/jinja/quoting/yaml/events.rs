@@ -49,7 +49,7 @@ pub(super) fn parse(text: &str) -> Result<Vec<Event>, ScanError> {
         let kind = match event {
             Parsed::DocumentStart { .. } => Kind::Document,
             Parsed::SequenceStart { style, .. } | Parsed::MappingStart { style, .. } => {
-                open_are_flow.push(in_flow || matches!(style, StructureStyle::Flow { .. }));
+                open_are_flow.push(in_flow || matches!(style, StructureStyle::Flow));
                 if matches!(event, Parsed::SequenceStart { .. }) { Kind::List } else { Kind::Map }
             }
             Parsed::SequenceEnd { .. } | Parsed::MappingEnd { .. } => {
@@ -87,11 +87,11 @@ pub(crate) fn setting(text: &str) -> Setting {
         Ok(events) => events,
         Err(error) => {
             return match error.kind() {
-                ErrorKind::UnclosedQuotedScalar { .. } => Setting::Quotes,
+                ErrorKind::UnclosedQuotedScalar => Setting::Quotes,
                 ErrorKind::UnclosedFlowCollection { .. }
-                | ErrorKind::UnexpectedEofFlowSequence { .. }
-                | ErrorKind::UnexpectedEofFlowMapping { .. }
-                | ErrorKind::UnexpectedEofImplicitFlowMapping { .. } => Setting::Flow,
+                | ErrorKind::UnexpectedEofFlowSequence
+                | ErrorKind::UnexpectedEofFlowMapping
+                | ErrorKind::UnexpectedEofImplicitFlowMapping => Setting::Flow,
                 _ => Setting::Code,
             };
         }
