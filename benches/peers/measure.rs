@@ -64,6 +64,13 @@ impl Bench {
         fs::write(self.path(name), text).unwrap();
     }
 
+    /// Writes the settings that mean what the arguments of a `jobsmith render` do.
+    pub fn settings(&self, name: &str, args: &[String]) {
+        let _ = fs::remove_file(self.path("jobsmith.yml"));
+        self.run(&Work::new(JOBSMITH, "init . --from --").with(args));
+        fs::rename(self.path("jobsmith.yml"), self.path(name)).unwrap();
+    }
+
     pub fn wants(&self, row: &str) -> bool {
         row.contains(&self.filter)
     }

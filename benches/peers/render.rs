@@ -46,4 +46,23 @@ pub fn cloud_foundry(bench: &Bench, args: &[String]) {
     }
     let change = "/instance_groups/name=router/jobs/name=gorouter/properties/router/drain_wait?";
     beside_render(bench, "Cloud Foundry", &work, change);
+    environments(bench, args, change);
+}
+
+/// Ten environments that differ in the domain of the apps and in the value at the path `change`.
+fn environments(bench: &Bench, args: &[String], change: &str) {
+    let domain = "/instance_groups/name=api/jobs/name=cloud_controller_ng/properties/app_domains";
+    let ops = [(change, "((wait))"), (domain, "[((domain))]")];
+    bench.write(
+        "differences.yml",
+        ops.map(|(path, value)| format!("- type: replace\n  path: {path}\n  value: {value}\n")).concat(),
+    );
+    bench.settings("ten.yml", &[args, &["-o".into(), "differences.yml".into()]].concat());
+    let each = (0..10).map(|n| format!("  e{n}: {{vars: {{wait: {n}, domain: e{n}.example.com}}}}\n"));
+    let shared = std::fs::read_to_string(bench.path("ten.yml")).unwrap();
+    bench.write("ten.yml", format!("{shared}environments:\n{}", each.collect::<String>()));
+    bench.table("`lint` | Ten environments | One | Ratio");
+    let works = ["lint --settings ten.yml", "lint --settings ten.yml --env e0"]
+        .map(|words| Work::new(JOBSMITH, words));
+    bench.compare("Environments of Cloud Foundry", works, |ours, peer| ours / peer);
 }

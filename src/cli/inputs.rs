@@ -80,15 +80,9 @@ impl Deployment {
 
     /// The chosen environment of `settings`, or else all of them, each with the flags added.
     pub fn all_of(&self, settings: &Settings) -> anyhow::Result<Vec<Environment>> {
-        let mut names: Vec<_> = settings.environment_names().map(Some).collect();
-        if self.env.is_some() || names.is_empty() {
-            names = vec![self.env.as_deref()];
-        }
-        let environment = |name: Option<&str>| {
-            let inputs = self.added_to(&settings.environment(name)?)?;
-            Ok(Environment { name: name.unwrap_or_default().to_owned(), inputs })
-        };
-        names.into_iter().map(environment).collect()
+        let with_flags =
+            |Environment { name, inputs }| Ok(Environment { name, inputs: self.with_flags(inputs)? });
+        Environment::all_of(settings, self.env.as_deref())?.into_iter().map(with_flags).collect()
     }
 
     /// The whole of the settings. A manifest on the command line stands alone, unless it has `--env`.
@@ -105,7 +99,10 @@ impl Deployment {
 
     /// The inputs of `settings`, which are one environment's, with the flags added.
     pub fn added_to(&self, settings: &Settings) -> anyhow::Result<Inputs> {
-        let mut inputs = settings.inputs();
+        self.with_flags(settings.inputs())
+    }
+
+    fn with_flags(&self, mut inputs: Inputs) -> anyhow::Result<Inputs> {
         inputs.manifest = self.manifest.clone().unwrap_or(inputs.manifest);
         self.layering.add_to(&mut inputs.variables);
         inputs.ops_files.extend_from_slice(&self.layering.ops_files);

@@ -58,6 +58,13 @@ impl Workspace {
         Settings::load(&self.files(), path)
     }
 
+    /// A new view of the files, in which one has other unsaved text, or none.
+    pub(crate) fn files_with(&self, path: &Utf8Path, text: Option<&str>) -> Files {
+        let mut unsaved = Unsaved::clone(&lock(&self.unsaved));
+        unsaved.set(path, text);
+        Files::new(Arc::new(unsaved), Some(self.cache.clone()))
+    }
+
     /// A new view of the files.
     pub(crate) fn files(&self) -> Files {
         Files::new(lock(&self.unsaved).clone(), Some(self.cache.clone()))

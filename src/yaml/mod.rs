@@ -14,6 +14,7 @@ mod merge;
 mod node;
 mod number;
 mod order;
+pub(crate) mod position;
 mod read;
 pub(crate) mod ruby;
 mod scalar;

@@ -11,9 +11,13 @@ mod write;
 use self::changes::Changes;
 use self::ownership::Ownership;
 use super::lint::{Environment, Lint};
+use crate::diagnostic::{Diagnostic, Edit};
 use crate::diagnostic::{Outcome, Rule, count};
+use crate::source::Files;
 use crate::source::Progress;
 use crate::workspace::Workspace;
+use crate::yaml::Editable;
+use foldhash::HashMap;
 
 /// A path is corrected one segment in each pass, and few have more segments than this.
 const PASSES: usize = 10;
@@ -107,4 +111,24 @@ struct Passes {
 
 fn has_failed_operation(outcome: &Outcome<bool>) -> bool {
     outcome.diagnostics.iter().any(|found| found.is(Rule::Operation))
+}
+
+/// Drops the fixes that [`Lint::fix`] would not apply, were each the only one.
+pub(crate) fn keep_admissible(
+    lint: &Lint,
+    environments: &[Environment],
+    files: Files,
+    found: &mut [Diagnostic],
+) {
+    let ownership = Ownership::new(lint, environments, files);
+    let mut surveyed = HashMap::default();
+    let mut admits = |edit: &Edit| {
+        let source = edit.origin.source()?;
+        ownership.check(source).ok()?;
+        let editable = surveyed.entry(source.name.clone()).or_insert_with(|| Editable::survey(source));
+        editable.as_mut()?.admit(edit).ok()
+    };
+    for found in found {
+        found.fix.take_if(|fix| fix.edits.iter().any(|edit| admits(edit).is_none()));
+    }
 }

@@ -7,9 +7,9 @@ use foldhash::HashMap;
 use indexmap::IndexMap;
 
 use super::Found;
-use crate::diagnostic::{Diagnostic, Rule, list};
+use crate::diagnostic::{Diagnostic, Result, Rule, list};
 use crate::source::lock;
-use crate::workspace::Inputs;
+use crate::workspace::{Inputs, Settings};
 
 /// One deployment of several that are checked together.
 #[derive(Clone, Debug)]
@@ -18,6 +18,23 @@ pub struct Environment {
     pub name: String,
     /// What it reads.
     pub inputs: Inputs,
+}
+
+impl Environment {
+    /// The environment of `settings` that `only` names, or else all of them. Without any, that is their top.
+    pub fn all_of(settings: &Settings, only: Option<&str>) -> Result<Vec<Self>> {
+        let mut names: Vec<_> = settings.environment_names().map(Some).collect();
+        if only.is_some() || names.is_empty() {
+            names = vec![only];
+        }
+        let environment = |name: Option<&str>| {
+            Ok(Self {
+                name: name.unwrap_or_default().to_owned(),
+                inputs: settings.environment(name)?.inputs(),
+            })
+        };
+        names.into_iter().map(environment).collect()
+    }
 }
 
 /// What `find` finds in all of `environments`.

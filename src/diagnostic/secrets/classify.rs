@@ -58,10 +58,12 @@ fn is_credential_word(word: &str) -> bool {
 /// Whether what is under this key is a credential. `token_ttl` and `password_file` only speak of one.
 pub(crate) fn names_credential(key: &str) -> bool {
     // Most keys are ruled out by their letters, and a document has many.
-    let has = |start: &[u8]| key.as_bytes().windows(start.len()).any(|part| part.eq_ignore_ascii_case(start));
-    if ![&b"pass"[..], b"pw", b"pin", b"psk", b"secret", b"token", b"key", b"cred", b"authoriz"]
-        .into_iter()
-        .any(has)
+    let is_telling = |letters: &[u8]| {
+        let letters = [0, 1, 2].map(|at| letters[at].to_ascii_lowercase());
+        matches!(&letters, b"pas" | b"pwd" | b"pin" | b"psk" | b"sec" | b"tok" | b"key" | b"cre" | b"aut")
+    };
+    if !key.as_bytes().windows(3).any(is_telling)
+        && !key.as_bytes().windows(2).any(|letters| letters.eq_ignore_ascii_case(b"pw"))
     {
         return false;
     }
@@ -105,11 +107,16 @@ pub(crate) fn credential_ranges(text: &str) -> Vec<Range<usize>> {
         ];
         Regex::new(&shapes.join("|")).expect("it is valid")
     });
-    if text.contains("PRIVATE KEY-----") || text.contains("PRIVATE KEY BLOCK-----") {
+    if memchr::memchr3(b' ', b':', b'=', text.as_bytes()).is_none() {
+        return Vec::new();
+    } else if text.contains("PRIVATE KEY-----") || text.contains("PRIVATE KEY BLOCK-----") {
         return Vec::from_iter(Some(0..text.len()));
     }
     let mut ranges = assigned_credentials(text);
-    if text.contains(['@', '?']) || text.contains("Bearer ") || text.contains("Basic ") {
+    if memchr::memchr2(b'@', b'?', text.as_bytes()).is_some()
+        || text.contains("Bearer ")
+        || text.contains("Basic ")
+    {
         ranges.extend(
             SHAPES.captures_iter(text).filter_map(|found| Some(found.iter().flatten().last()?.range())),
         );
@@ -125,11 +132,11 @@ pub(crate) fn credential_ranges(text: &str) -> Vec<Range<usize>> {
 fn assigned_credentials(text: &str) -> Vec<Range<usize>> {
     let is_name = |character: char| character.is_ascii_alphanumeric() || "_-.".contains(character);
     let mut ranges = Vec::new();
-    for (at, mark) in text.match_indices(['=', ':', ' ']) {
+    for at in memchr::memchr3_iter(b'=', b':', b' ', text.as_bytes()) {
         let before = text[..at].strip_suffix(['"', '\'']).unwrap_or(&text[..at]);
         let name = &before[before.trim_end_matches(is_name).len()..];
         let after = &text[at + 1..];
-        let assigns = match mark {
+        let assigns = match &text[at..=at] {
             " " => name.starts_with("--") && !after.starts_with('-'),
             ":" => after.starts_with([' ', '"']),
             _ => true,
