@@ -7,6 +7,9 @@ const MANUALS: &[&str] = &[
     include_str!("../../docs/certificate-rules.md"),
     include_str!("../../docs/release-rules.md"),
     include_str!("../../docs/kubernetes-rules.md"),
+    include_str!("../../docs/releases.md"),
+    include_str!("../../docs/diff.md"),
+    include_str!("../../docs/create-env.md"),
 ];
 
 macro_rules! rules {

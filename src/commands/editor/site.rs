@@ -125,10 +125,10 @@ impl Operation<'_> {
             return Vec::new();
         };
         text.replace_range(item.start + key..item.start + key + "value:".len(), "-     ");
-        match Cursor::at(&text, offset).as_ref().map(|cursor| &cursor.path[..]) {
-            Some([Step::Item(_), Step::Item(value), ..]) => value.fields.clone(),
-            _ => Vec::new(),
-        }
+        let path = Cursor::at(&text, offset).map(|cursor| cursor.path).unwrap_or_default();
+        let mut items =
+            path.into_iter().filter_map(|step| if let Step::Item(item) = step { Some(item) } else { None });
+        items.nth(1).map(|value| value.fields).unwrap_or_default()
     }
 
     /// What the segment of the path that the cursor is in may be.
