@@ -139,7 +139,6 @@ rules! {
     SurprisingScalar = "surprising-scalar", Warning;
     SymbolValue = "symbol-value", Warning;
     TemplateError = "template-error", Error;
-    TemplateSyntax = "template-syntax", Error;
     UndeclaredProperty = "undeclared-property", Error;
     UndeclaredRead = "undeclared-read", Warning;
     UndeclaredTemplateLink = "undeclared-template-link", Warning;

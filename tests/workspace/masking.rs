@@ -198,10 +198,18 @@ fn a_credential_is_known_by_a_key_above_it_or_by_its_form() {
 
 #[test]
 fn what_anyone_can_read_is_shown() {
-    let written = "{password: '*', token_ttl: 300, password_file: /etc/pw, a: ((host)), b: ((size)), c: ((job)), d: ((word))}";
+    let written = "{password: '*', encryption_keys: [{label: first}], token_ttl: 300, password_file: /etc/pw, a: ((host)), b: ((size)), c: ((job)), d: ((word))}";
     let shown = explained(written, "{host: db.example.com, size: 50, job: db, word: probe}", "");
-    let values =
-        ["password: '*'", "token_ttl: 300", "/etc/pw", "a: db.example.com", "b: 50", "c: db ", "d: probe"];
+    let values = [
+        "password: '*'",
+        "label: first",
+        "token_ttl: 300",
+        "/etc/pw",
+        "a: db.example.com",
+        "b: 50",
+        "c: db ",
+        "d: probe",
+    ];
     assert_mentions(&shown, &values);
 }
 

@@ -183,7 +183,7 @@ pub(crate) fn is_address(text: &str) -> bool {
         .map_or(authority, |(host, _)| host);
     let is_label = |label: &str| {
         (1..64).contains(&label.len())
-            && label.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-' | b'*'))
+            && label.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-' | b'_' | b'*'))
     };
     let top_is_word =
         host.rsplit_once('.').is_some_and(|(_, top)| top.bytes().all(|byte| byte.is_ascii_lowercase()));

@@ -56,6 +56,8 @@ const FIELDS: [&str; 9] = [
     "password_hash",
     "cert_chain",
 ];
+/// These say which of several credentials an entry is, and other properties refer to them.
+const LABELS: [&str; 4] = ["label", "name", "id", "type"];
 /// A long name would be copied for every value below it.
 const LONGEST_NAME: usize = 200;
 
@@ -130,6 +132,7 @@ impl<'k> Context<'k> {
         // A link may have any name.
         let is_link = !self.is_data && ["consumes", "provides"].contains(&self.key);
         let credential = match &self.credential {
+            Some(_) if LABELS.contains(&key) => None,
             Some(above) => Some(subname(above, key)),
             None => (!is_link && names_credential(key)).then(|| key.to_owned()),
         };
@@ -205,6 +208,7 @@ impl Surveyor<'_> {
     fn is_secret_key(&mut self, key: &str, value: &Node) -> bool {
         let has_placeholder = |text: &str| placeholder::find(text).next().is_some();
         if FIELDS.contains(&key)
+            || LABELS.contains(&key)
             || names_credential(key)
             || has_placeholder(key)
             || value.as_str().is_some_and(has_placeholder)

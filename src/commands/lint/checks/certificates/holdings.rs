@@ -72,7 +72,8 @@ impl PemValue<'_> {
 
     /// Whether its name says that `key` is its key: `client_cert` and `client_key`, or both in one string.
     pub(super) fn is_paired_with(&self, key: &Self) -> bool {
-        if self.contents.certificates.is_empty() || key.contents.private_key.is_none() || self.map != key.map {
+        if self.contents.certificates.is_empty() || key.contents.private_key.is_none() || self.map != key.map
+        {
             return false;
         }
         // Strings that each hold both are pairs of their own.
@@ -86,7 +87,9 @@ impl PemValue<'_> {
     /// Whether `key` holds the private key of one of its certificates.
     pub(super) fn matches(&self, key: &Self) -> bool {
         let certificates = &self.contents.certificates;
-        certificates.iter().any(|certificate| Some(&certificate.public_key) == key.contents.private_key.as_ref())
+        certificates
+            .iter()
+            .any(|certificate| Some(&certificate.public_key) == key.contents.private_key.as_ref())
     }
 
     fn stem(&self) -> Vec<String> {
@@ -116,7 +119,8 @@ pub(super) fn of_jobs(deployment: &Deployment) -> Vec<Holdings<'_>> {
         for listed in &group.listed {
             let job = listed.entry.name.as_str();
             let planned = group.jobs.iter().find(|planned| *planned.spec.name == job);
-            let mut holdings = Holdings { group: &group.name, job, planned, values: Vec::new(), linked: Vec::new() };
+            let mut holdings =
+                Holdings { group: &group.name, job, planned, values: Vec::new(), linked: Vec::new() };
             let properties = planned.map_or(&listed.given, |planned| &planned.properties);
             collector.collect(properties, &mut Vec::new(), &mut holdings.values);
             for (_, link) in planned.iter().flat_map(|planned| &planned.links) {
@@ -149,7 +153,8 @@ impl<'a> Collector<'a> {
         };
         for (key, node) in children() {
             if let Some(text) = node.as_str().filter(|text| text.contains("-----BEGIN ")) {
-                let read = || Contents { certificates: Certificate::all(text), private_key: public_key_of(text) };
+                let read =
+                    || Contents { certificates: Certificate::all(text), private_key: public_key_of(text) };
                 all.push(PemValue {
                     path: [path.as_slice(), &[key]].concat(),
                     map,
@@ -166,7 +171,8 @@ impl<'a> Collector<'a> {
             for position in 0..neighbours.len() {
                 let value = &neighbours[position];
                 // `ca` may repeat a CA's own certificate, and is trusted all the same.
-                let is_its_key = |key| value.is_paired_with(key) || (value.matches(key) && value.stem() != ["ca"]);
+                let is_its_key =
+                    |key| value.is_paired_with(key) || (value.matches(key) && value.stem() != ["ca"]);
                 neighbours[position].has_key = neighbours.iter().any(is_its_key);
             }
         }

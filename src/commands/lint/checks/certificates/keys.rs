@@ -6,7 +6,8 @@ use crate::diagnostic::{Diagnostic, Findings, Rule, Subject};
 pub(super) fn check(job: &Holdings, findings: &Findings) {
     for neighbours in job.neighbours() {
         for key in neighbours {
-            let paired: Vec<&PemValue> = neighbours.iter().filter(|value| value.is_paired_with(key)).collect();
+            let paired: Vec<&PemValue> =
+                neighbours.iter().filter(|value| value.is_paired_with(key)).collect();
             if let Some(certificate) = paired.first()
                 && !paired.iter().any(|certificate| certificate.matches(key))
             {
@@ -25,7 +26,9 @@ fn mismatch(certificate: &PemValue, key: &PemValue) -> Diagnostic {
         error = error.note_at(format!("`{}` is set here", certificate.name()), certificate.origin);
     }
     error.help(match certificate.variable {
-        Some(variable) if key.variable != Some(variable) => format!("take both from one variable, such as `{variable}`"),
+        Some(variable) if key.variable != Some(variable) => {
+            format!("take both from one variable, such as `{variable}`")
+        }
         _ => "give the key that the certificate was issued for".to_owned(),
     })
 }

@@ -36,7 +36,9 @@ impl Fault {
     fn help(self) -> &'static str {
         match self {
             Self::Glued => "end each value with a line break; YAML's `|-` and a shell's `$(…)` remove it",
-            Self::EscapedLineBreaks | Self::LostLineBreaks => "write it as a block after `|`, or use --var-file",
+            Self::EscapedLineBreaks | Self::LostLineBreaks => {
+                "write it as a block after `|`, or use --var-file"
+            }
             Self::Indented => "start every line of a block at the margin",
             Self::Unfinished | Self::Undecodable => "copy the whole block again",
         }
@@ -49,7 +51,8 @@ pub(super) fn check(holdings: &[Holdings], jobs: &[RenderedJob], findings: &Find
     let mut reported = HashSet::default();
     for job in jobs {
         let held = by_job.get(&(job.task.group.name.as_str(), job.task.job.spec.name.as_str()));
-        let values: Vec<&PemValue> = held.iter().flat_map(|held| held.values.iter().chain(&held.linked)).collect();
+        let values: Vec<&PemValue> =
+            held.iter().flat_map(|held| held.values.iter().chain(&held.linked)).collect();
         for file in distinct(job).filter(|file| file.text.trim_start().starts_with(BEGIN)) {
             if let Some(fault) = faults.of(file.text) {
                 let culprit = culprit(fault, file.text, &values, &mut faults);
@@ -79,15 +82,19 @@ fn culprit<'v, 'a>(
     values: &[&'v PemValue<'a>],
     faults: &mut Faults<'a>,
 ) -> Option<&'v PemValue<'a>> {
-    let is_glued = |value: &PemValue| fault == Fault::Glued && file.contains(&format!("{}{BEGIN}", value.text));
+    let is_glued =
+        |value: &PemValue| fault == Fault::Glued && file.contains(&format!("{}{BEGIN}", value.text));
     let mut written = values.iter().copied().filter(|value| file.contains(value.text.trim()));
-    written.find(|value| faults.of(value.text) == Some(fault) || (is_glued(value) && !value.text.ends_with('\n')))
+    written.find(|value| {
+        faults.of(value.text) == Some(fault) || (is_glued(value) && !value.text.ends_with('\n'))
+    })
 }
 
 fn in_file(file: &Text, fault: Fault, culprit: Option<&PemValue>) -> Diagnostic {
     let (path, job) = (file.path(), &file.job.spec.name);
-    let found = Diagnostic::new(Rule::InvalidPem, format!("{path} of `{job}` is not valid PEM: {}", fault.cause()))
-        .about(Subject::File(path.to_owned()));
+    let found =
+        Diagnostic::new(Rule::InvalidPem, format!("{path} of `{job}` is not valid PEM: {}", fault.cause()))
+            .about(Subject::File(path.to_owned()));
     match culprit {
         Some(value) => found.at(value.origin).help(fault.help()),
         // The release's own doing, which its program may well put up with.
@@ -115,7 +122,9 @@ fn first_fault(text: &str) -> Option<Fault> {
         if !line.contains(BEGIN) && !line.contains(END) {
             continue;
         }
-        let label = |marker: &str| line.trim_end().strip_prefix(marker)?.strip_suffix("-----").filter(|it| !it.contains("--"));
+        let label = |marker: &str| {
+            line.trim_end().strip_prefix(marker)?.strip_suffix("-----").filter(|it| !it.contains("--"))
+        };
         match (label(BEGIN), label(END), open) {
             (Some(label), _, None) => open = Some((label, start)),
             (_, Some(label), Some((opened, from))) if label == opened => {
@@ -145,7 +154,9 @@ fn fault_of_marker(line: &str) -> Fault {
 
 fn decodes(label: &str, block: &str) -> bool {
     // OpenPGP's armour only looks like PEM. Blank lines inside a block are passed over.
-    let lines: Vec<&str> = block.lines().filter(|line| !line.trim().is_empty() || block.contains(':')).collect();
+    let lines: Vec<&str> =
+        block.lines().filter(|line| !line.trim().is_empty() || block.contains(':')).collect();
     label.starts_with("PGP ")
-        || ::pem::parse(lines.join("\n")).is_ok_and(|block| label != "CERTIFICATE" || Certificate::from_der(block.contents()).is_some())
+        || ::pem::parse(lines.join("\n"))
+            .is_ok_and(|block| label != "CERTIFICATE" || Certificate::from_der(block.contents()).is_some())
 }

@@ -21,8 +21,20 @@ pub(super) enum End {
 const OTHER_PURPOSES: [&str; 7] = ["saml", "jwt", "sign", "signing", "signer", "encryption", "provider"];
 
 /// These say nothing of who is at which end.
-pub(super) const FILLER_WORDS: [&str; 12] =
-    ["tls", "ssl", "mtls", "mutual", "cert", "certs", "certificate", "certificates", "crt", "chain", "pem", "public"];
+pub(super) const FILLER_WORDS: [&str; 12] = [
+    "tls",
+    "ssl",
+    "mtls",
+    "mutual",
+    "cert",
+    "certs",
+    "certificate",
+    "certificates",
+    "crt",
+    "chain",
+    "pem",
+    "public",
+];
 
 pub(super) fn check(deployment: &Deployment, holdings: &[Holdings], findings: &Findings) {
     let variables = &deployment.documents.variables;
@@ -57,11 +69,14 @@ pub(super) fn check(deployment: &Deployment, holdings: &[Holdings], findings: &F
 /// Without `extended_key_usage`, CredHub restricts nothing. A stand-in has the bosh CLI's default, `server_auth`.
 fn has_every_usage(deployment: &Deployment, value: &PemValue) -> bool {
     let variables = &deployment.documents.variables;
-    let uses_credhub = deployment.plan.deployer == Deployer::Director && deployment.inputs.variables.store.is_none();
+    let uses_credhub =
+        deployment.plan.deployer == Deployer::Director && deployment.inputs.variables.store.is_none();
     uses_credhub
         && value.variable.is_some_and(|name| {
             variables.provider(name) == Provider::Generated
-                && variables.written_options(name).is_some_and(|options| options.get("extended_key_usage").is_none())
+                && variables
+                    .written_options(name)
+                    .is_some_and(|options| options.get("extended_key_usage").is_none())
         })
 }
 
@@ -94,15 +109,24 @@ pub(super) fn end(job: &Holdings, value: &PemValue) -> Option<End> {
 /// Descriptions often name the server that a client talks to, so only one that says `client` alone counts.
 fn of_description(job: &Holdings, value: &PemValue) -> Option<End> {
     let name = value.name();
-    let is_it = |declared: &str| name.strip_prefix(declared).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'));
+    let is_it = |declared: &str| {
+        name.strip_prefix(declared).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+    };
     let property = job.planned?.spec.properties.iter().find(|property| is_it(&property.name))?;
     let words = words(property.description.as_deref()?);
     let says = |start: &str| words.iter().any(|word| word.starts_with(start));
-    let is_client = words.windows(2).any(|pair| pair[0] == "client" && ["cert", "auth"].iter().any(|next| pair[1].starts_with(next)));
+    let is_client = words
+        .windows(2)
+        .any(|pair| pair[0] == "client" && ["cert", "auth"].iter().any(|next| pair[1].starts_with(next)));
     (is_client && !says("serv") && !says("verif") && !says("listen")).then_some(End::Client)
 }
 
-fn lacks_usage(value: &PemValue, certificate: &Certificate, end: Option<End>, variables: &Variables) -> Option<Diagnostic> {
+fn lacks_usage(
+    value: &PemValue,
+    certificate: &Certificate,
+    end: Option<End>,
+    variables: &Variables,
+) -> Option<Diagnostic> {
     let (usage, role) = match end? {
         End::Client | End::Both if !certificate.allows_client => ("client_auth", "client"),
         End::Server | End::Both if !certificate.allows_server => ("server_auth", "server"),
@@ -112,13 +136,20 @@ fn lacks_usage(value: &PemValue, certificate: &Certificate, end: Option<End>, va
     let mut warning = at_option(Rule::CertificateUsage, message, value, "extended_key_usage", variables);
     let options = value.variable.and_then(|name| variables.written_options(name));
     if options.is_some_and(|options| options.get("extended_key_usage").is_none()) {
-        warning = warning.note("without `extended_key_usage`, the bosh CLI and `render` give it only `server_auth`");
+        warning = warning
+            .note("without `extended_key_usage`, the bosh CLI and `render` give it only `server_auth`");
     }
     Some(warning.help(how_to_mend(value, &format!("`{usage}` to its `extended_key_usage`"), variables)))
 }
 
-fn lacks_names(value: &PemValue, certificate: &Certificate, end: Option<End>, variables: &Variables) -> Option<Diagnostic> {
-    let looks_like_host = certificate.common_name.as_ref().is_some_and(|name| name.contains('.') && !name.contains(' '));
+fn lacks_names(
+    value: &PemValue,
+    certificate: &Certificate,
+    end: Option<End>,
+    variables: &Variables,
+) -> Option<Diagnostic> {
+    let looks_like_host =
+        certificate.common_name.as_ref().is_some_and(|name| name.contains('.') && !name.contains(' '));
     let serves = match end {
         Some(end) => end != End::Client,
         None => looks_like_host || !certificate.allows_client,
@@ -137,11 +168,18 @@ fn lacks_names(value: &PemValue, certificate: &Certificate, end: Option<End>, va
 }
 
 /// A finding at the option that decides the matter, or else at the definition, or else at the value.
-fn at_option(rule: Rule, message: String, value: &PemValue, option: &str, variables: &Variables) -> Diagnostic {
-    let defined = value.variable.filter(|name| variables.provider(name) != Provider::Supplied).and_then(|name| {
-        let option = variables.written_options(name)?.get(option);
-        option.map(|option| &option.origin).or(variables.definition(name))
-    });
+fn at_option(
+    rule: Rule,
+    message: String,
+    value: &PemValue,
+    option: &str,
+    variables: &Variables,
+) -> Diagnostic {
+    let defined =
+        value.variable.filter(|name| variables.provider(name) != Provider::Supplied).and_then(|name| {
+            let option = variables.written_options(name)?.get(option);
+            option.map(|option| &option.origin).or(variables.definition(name))
+        });
     Diagnostic::new(rule, message).at(defined.unwrap_or(value.origin))
 }
 

@@ -76,7 +76,9 @@ impl<'a> Defined<'a> {
         let chain = std::iter::successors(Some(certificate), |below| {
             self.issuer(below).map(|(_, issuer)| issuer).filter(|issuer| issuer.der != below.der)
         });
-        chain.enumerate().any(|(depth, link)| depth == CHAIN_LENGTH || link.der == ca.der || link.is_issued_by(ca))
+        chain
+            .enumerate()
+            .any(|(depth, link)| depth == CHAIN_LENGTH || link.der == ca.der || link.is_issued_by(ca))
     }
 
     /// Whether it is certain that none of `presented` verifies against any of `trusted`.
@@ -102,7 +104,9 @@ impl<'a> Defined<'a> {
                 self.names(&trusted)
             );
             let (issuer, _) = self.issuer(served[0].presented()?)?;
-            let warning = self.warning(message, trusted[0]).note_at(format!("`{issuer}` signed this"), served[0].origin);
+            let warning = self
+                .warning(message, trusted[0])
+                .note_at(format!("`{issuer}` signed this"), served[0].origin);
             return Some(self.with_ca_option(warning, served[0]).help(format!("trust `{issuer}` here")));
         }
         let is_client = |value: &&PemValue| value.presented().is_some_and(|it| it.allows_client);
@@ -111,7 +115,8 @@ impl<'a> Defined<'a> {
         let accepted: Vec<_> = accepted.filter(|value| !value.trusted().is_empty()).collect();
         if self.none_verifies(&presented, &accepted) {
             let (issuer, _) = self.issuer(presented[0].presented()?)?;
-            let message = format!("`{peer}` does not trust `{issuer}`, which signed {}", presented[0].title());
+            let message =
+                format!("`{peer}` does not trust `{issuer}`, which signed {}", presented[0].title());
             let note = format!("it trusts {}", self.names(&accepted));
             let warning = self.warning(message, presented[0]).note_at(note, accepted[0].origin);
             return Some(warning.help(format!("sign it with a CA that `{peer}` trusts")));
@@ -151,13 +156,16 @@ impl<'a> Defined<'a> {
     /// A property that trusts only CAs that have signed nothing that anyone presents.
     fn check_idle_authorities(&self, holdings: &[Holdings]) -> Vec<Diagnostic> {
         let values = || holdings.iter().flat_map(|job| &job.values);
-        let keys: HashSet<&Vec<u8>> = values().filter_map(|value| value.contents.private_key.as_ref()).collect();
+        let keys: HashSet<&Vec<u8>> =
+            values().filter_map(|value| value.contents.private_key.as_ref()).collect();
         // A client's certificate that no job has may be an operator's.
         let in_use = self.leaves.iter().filter(|leaf| leaf.allows_client || keys.contains(&leaf.public_key));
         let signers = self.authorities.iter().map(|(_, ca)| ca).filter(|ca| keys.contains(&ca.public_key));
-        let in_use: Vec<&Certificate> = in_use.chain(signers).chain(values().filter_map(PemValue::presented)).collect();
+        let in_use: Vec<&Certificate> =
+            in_use.chain(signers).chain(values().filter_map(PemValue::presented)).collect();
         let is_busy = |ca: &Certificate| in_use.iter().any(|certificate| self.leads_to(certificate, ca));
-        let idle: Vec<_> = self.authorities.iter().filter(|(_, ca)| !is_busy(ca)).map(|(_, ca)| &ca.der).collect();
+        let idle: Vec<_> =
+            self.authorities.iter().filter(|(_, ca)| !is_busy(ca)).map(|(_, ca)| &ca.der).collect();
 
         let mut found = Vec::new();
         for job in holdings {
@@ -165,7 +173,8 @@ impl<'a> Defined<'a> {
                 let mut trusted = property.iter().flat_map(PemValue::trusted).peekable();
                 if trusted.peek().is_some() && trusted.all(|ca| idle.contains(&&ca.der)) {
                     let names = self.names(&Vec::from_iter(property));
-                    let message = format!("`{}` trusts {names}, which has signed nothing that a job presents", job.job);
+                    let message =
+                        format!("`{}` trusts {names}, which has signed nothing that a job presents", job.job);
                     let help = "trust the CA of the certificate at the other end";
                     found.push(self.warning(message, &property[0]).help(help));
                 }
@@ -231,7 +240,10 @@ impl<'h, 'a> Jobs<'h, 'a> {
     /// The other jobs that provide the links of `job` whose names are `wanted`.
     fn providers(&self, job: &Holdings, wanted: impl Fn(&str) -> bool) -> Vec<&'h Holdings<'a>> {
         let links = self.links.get(place(job).as_str()).into_iter().flatten();
-        links.filter(|(link, provider)| wanted(link) && provider.job != job.job).map(|(_, provider)| *provider).collect()
+        links
+            .filter(|(link, provider)| wanted(link) && provider.job != job.job)
+            .map(|(_, provider)| *provider)
+            .collect()
     }
 
     /// The values of `job` that are named after another job or after a link, as in `etcd.tls` or `uaa_ca`. Each set
@@ -262,7 +274,8 @@ fn place(job: &Holdings) -> String {
 
 /// The words of whatever a value's property is named after. `None` if that is nothing, or the job itself.
 fn subject(job: &Holdings, value: &PemValue) -> Option<Vec<String>> {
-    let is_filler = |word: &str| FILLER_WORDS.contains(&word) || matches!(word, "ca" | "client" | "private" | "key");
+    let is_filler =
+        |word: &str| FILLER_WORDS.contains(&word) || matches!(word, "ca" | "client" | "private" | "key");
     let mut subjects = value.path.iter().rev().map(|name| {
         let mut words = words(name);
         words.retain(|word| !is_filler(word));
