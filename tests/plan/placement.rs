@@ -1,6 +1,6 @@
 //! A second deploy on top of the first, or of the live instances.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::fixture::*;
 use crate::support::assert_mentions;
@@ -94,4 +94,44 @@ fn static_ips_on_two_networks_get_the_zones_that_both_allow() {
     shop.run(&["render", "-o", "ops.yml"]).succeeded();
     let placed = [0, 1, 2].map(|index| shop.read(&format!("rendered/db/{index}/jobs/db/db.conf")));
     assert_eq!(placed, ["z2 10.4.0.10 10.5.1.10", "z1 10.4.0.11 10.5.0.10", "z1 10.4.0.12 10.5.0.11"]);
+}
+
+/// A group of up to 5 instances in some of the zones, perhaps with a disk or with static IPs.
+fn random_group(name: &str, first_host: usize, random: &mut fastrand::Rng) -> Value {
+    let zones = [&[1][..], &[2], &[1, 2], &[2, 1]][random.usize(..4)];
+    let mut hosts: Vec<usize> = (first_host..first_host + 7).collect();
+    random.shuffle(&mut hosts);
+    hosts.truncate(random.usize(..6));
+    let ips: Vec<_> = hosts.iter().map(|host| format!("10.0.{}.{host}", zones[host % zones.len()])).collect();
+    let network =
+        if random.bool() { json!({"name": "net", "static_ips": ips}) } else { json!({"name": "net"}) };
+    json!({
+        "name": name, "instances": ips.len(), "azs": Vec::from_iter(zones.iter().map(|zone| format!("z{zone}"))),
+        "vm_type": "small", "stemcell": "default", "networks": [network], "jobs": [],
+        "persistent_disk": random.usize(..2) * 1024,
+    })
+}
+
+#[test]
+fn any_second_deploy_ends_with_the_instances_asked_for_and_repeating_one_changes_nothing() {
+    let (shop, mut random) = (shop(), fastrand::Rng::with_seed(14));
+    for _ in 0..20 {
+        let [old, new] =
+            [(); 2].map(|()| [("a", 100), ("b", 110)].map(|(name, at)| random_group(name, at, &mut random)));
+        shop.write("first.yml", set("/instance_groups", &json!(old).to_string()));
+        shop.write("jobsmith.yml", format!("{SETTINGS}ops-files: [first.yml]\n"));
+        assert_eq!(diff_json(&shop, "[]", &[])["plan"], json!([]), "{old:?}");
+
+        let changes = diff_json(&shop, &set("/instance_groups", &json!(new).to_string()), &[]);
+        let count =
+            |groups: &[Value]| groups.iter().map(|group| group["instances"].as_u64().unwrap()).sum::<u64>();
+        let steps = |action: &str| {
+            changes["plan"].as_array().unwrap().iter().filter(|it| it["action"] == action).count()
+        };
+        assert_eq!(
+            count(&old) + steps("create") as u64 - steps("delete") as u64,
+            count(&new),
+            "{old:?} {new:?}"
+        );
+    }
 }

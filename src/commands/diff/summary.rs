@@ -145,14 +145,15 @@ impl Rows {
 
 /// A row for each set of instances that share reasons, with those instances.
 fn shared(plan: &[Step], is_wanted: impl Fn(&Step, &Reason) -> bool) -> Vec<(Row, Vec<&String>)> {
-    let mut by_reason = IndexMap::<&Reason, Vec<usize>>::new();
+    let mut by_reason = IndexMap::<_, (&Reason, Vec<usize>)>::new();
     for (position, step) in plan.iter().enumerate() {
         for reason in step.reasons.iter().filter(|reason| is_wanted(step, reason)) {
-            by_reason.entry(reason).or_default().push(position);
+            let key = (Label::of(reason), &reason.text, &reason.location);
+            by_reason.entry(key).or_insert((reason, Vec::new())).1.push(position);
         }
     }
     let mut by_steps = IndexMap::<(Label, Vec<usize>), Vec<String>>::new();
-    for (reason, steps) in by_reason {
+    for (reason, steps) in by_reason.into_values() {
         by_steps.entry((Label::of(reason), steps)).or_default().push(located(reason));
     }
     by_steps.sort_by_cached_key(|(label, _), _| *label);
