@@ -106,16 +106,16 @@ impl<'a> SameInputs<'a> {
 }
 
 fn has_same_inputs(old: &PlannedJob, new: &PlannedJob) -> bool {
-    let address = |link: &Link| link.address(&Query::default());
-    let is_same_link = |(old, new): (&(String, std::sync::Arc<Link>), &(String, std::sync::Arc<Link>))| {
-        old.0 == new.0 && are_identical(&old.1.data, &new.1.data) && address(&old.1) == address(&new.1)
+    let is_same_link = |old: &Link, new: &Link| {
+        are_identical(&old.data, &new.data)
+            && old.address(&Query::default()) == new.address(&Query::default())
     };
     changed_file(&old.spec, &new.spec).is_none()
         && old.links_json == new.links_json
         && are_identical(&old.properties, &new.properties)
         && are_identical(&old.context, &new.context)
         && old.links.len() == new.links.len()
-        && old.links.iter().zip(&new.links).all(is_same_link)
+        && old.links.iter().zip(&new.links).all(|(old, new)| old.0 == new.0 && is_same_link(&old.1, &new.1))
 }
 
 /// Compares the rendered jobs of the old and the new side.

@@ -35,6 +35,13 @@ struct ReleaseSide<'a> {
     other_version: Option<&'a str>,
 }
 
+/// The fingerprints of a job, of its packages and of all that those depend on.
+#[derive(PartialEq)]
+struct Fingerprints<'a> {
+    job: Option<&'a String>,
+    packages: BTreeMap<&'a str, Option<&'a str>>,
+}
+
 /// Whether a director would find a job changed.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Verdict {
@@ -115,14 +122,8 @@ impl<'a> ReleaseSide<'a> {
         }
     }
 
-    /// The fingerprints of a job, of its packages and of all that those depend on.
-    fn fingerprints<'j>(
-        &self,
-        job: &'j Job,
-    ) -> Option<(Option<&'a String>, BTreeMap<&'j str, Option<&'a str>>)>
-    where
-        'a: 'j,
-    {
+    /// Returns `None` if the release's manifest is not at hand.
+    fn fingerprints(&self, job: &'a Job) -> Option<Fingerprints<'a>> {
         let manifest = self.manifest?;
         let mut packages = BTreeMap::new();
         let mut pending: Vec<&str> = job.packages.iter().map(|name| name.as_str()).collect();
@@ -134,7 +135,7 @@ impl<'a> ReleaseSide<'a> {
                 );
             }
         }
-        Some((manifest.jobs.get(job.name.as_str()), packages))
+        Some(Fingerprints { job: manifest.jobs.get(job.name.as_str()), packages })
     }
 }
 
