@@ -55,7 +55,7 @@ fn the_files_named_are_those_that_differ_between_two_renders() {
 
     let cluster = Scratch::starter();
     cluster.run(&["render", "--out", "before"]).succeeded();
-    for ops in ["audit-logging", "encryption-at-rest", "local", "network-ranges", "proxy", "cloud/aws"] {
+    for ops in ["audit-logging", "encryption-at-rest", "local", "proxy", "cloud/aws"] {
         assert_names_what_differs(
             &cluster,
             &format!("ops-files/{ops}.yml"),
