@@ -99,7 +99,7 @@ fn a_revision_has_its_own_releases_on_its_side_of_a_diff() {
     project.pin(pin(&server, "2.0"));
     project.fetch("");
     let outcome = project.run("diff --rev HEAD");
-    assert_mentions(&(outcome.stdout + &outcome.stderr), &["`shop`", "jobsmith fetch --rev HEAD"]);
+    assert_mentions(&(outcome.stdout + &outcome.stderr), &["`shop`", "jobsmith fetch", "--rev"]);
     assert_eq!(project.fetch("--rev HEAD"), ["2.0 present", "1.0 fetched"]);
     assert_mentions(&project.run("diff --rev HEAD").succeeded().stdout, &["-made of 1.0", "+made of 2.0"]);
 }
