@@ -101,8 +101,10 @@ fn authority() -> (String, Arc<ServerConfig>) {
     let key = KeyPair::generate().unwrap();
     let leaf = CertificateParams::new(["127.0.0.1".to_owned()]).unwrap().signed_by(&key, &issuer).unwrap();
     let key = PrivateKeyDer::try_from(key.serialize_der()).unwrap();
-    let config =
-        ServerConfig::builder().with_no_client_auth().with_single_cert(vec![leaf.der().clone()], key);
+    let builder =
+        ServerConfig::builder_with_provider(Arc::new(rustls::crypto::aws_lc_rs::default_provider()));
+    let builder = builder.with_safe_default_protocol_versions().unwrap();
+    let config = builder.with_no_client_auth().with_single_cert(vec![leaf.der().clone()], key);
     (issuer.pem(), Arc::new(config.unwrap()))
 }
 
@@ -152,6 +154,7 @@ fn no_failure_shows_credentials() {
         format!("http://{host}/odd"),
         format!("http://me:hunter 2@{host}/a"),
         format!("git+http://me:hunter2@{host}/a?token=hunter2"),
+        "git+/nonexistent/((secret_path))".to_owned(),
     ] {
         let printed = Project::pinning(&url, b"").fetch_fails("-v secret_path=hunter2");
         assert_mentions(&printed, &["cannot fetch `shop` 1.0"]);

@@ -1,4 +1,4 @@
-//! The files of a release, on disk or read from a tarball. Nothing outside the release is read.
+//! The [`Contents`] of a release are its files, on disk or read from a tarball. Nothing outside the release is read.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;

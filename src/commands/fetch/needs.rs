@@ -131,10 +131,14 @@ fn entries<'d>(documents: &'d Documents, inputs: &Inputs) -> Vec<(Pin, Option<&'
     for (filled, written) in filled.zip(written) {
         for (position, entry) in listed(filled).iter().enumerate() {
             let Some(mut pin) = Pin::read(entry, &inputs.release_sources) else { continue };
-            if let Some((url, node)) = pin.url.as_mut().zip(entry.get("url")) {
+            let written = listed(written).get(position);
+            // A URL hides its own credentials, but cannot know what else a variable has put in it.
+            if let Some((url, node)) = pin.url.as_mut().zip(entry.get("url"))
+                && written.and_then(|written| written.get("url")?.as_str()) != node.as_str()
+            {
                 url.mask(&documents.shown(node).key_text());
             }
-            entries.push((pin, listed(written).get(position)));
+            entries.push((pin, written));
         }
     }
     entries

@@ -1,4 +1,5 @@
-//! How a template can fail, and what the user is told.
+//! A [`Failure`] is a [`Cause`] and the line that a template had reached. It is kept like any other result, and
+//! becomes a diagnostic for each job that it is reported for.
 
 use super::limits::{MEMORY_BYTES, TIME, TIME_VARIABLE};
 use crate::bosh::plan::PlannedJob;

@@ -1,4 +1,6 @@
-//! The conversation with one Ruby process. Its other side is `ruby/worker.rb`.
+//! A [`Worker`] is the conversation with one Ruby process, whose side of it is `ruby/worker.rb`.
+//!
+//! The process is sent each template and link once, then a job, an instance, and the templates to run on it.
 
 use std::borrow::Cow;
 use std::collections::HashMap;

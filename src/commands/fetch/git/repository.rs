@@ -183,7 +183,11 @@ impl<'a> Repository<'a> {
             return Ok(());
         }
         let error = Diagnostic::new(Rule::Fetch, format!("git cannot read {}", self.url));
-        Err(Attempt::Again(explanation(&said, self.url).into_iter().fold(error, Diagnostic::note)))
+        if self.url.is_masked() {
+            let help = "what git said may repeat a secret of the URL; pass --show-secrets to see it";
+            return Err(Attempt::Again(error.help(help)));
+        }
+        Err(Attempt::Again(explanation(&said).into_iter().fold(error, Diagnostic::note)))
     }
 }
 
@@ -192,14 +196,10 @@ fn lines(items: &[String]) -> String {
 }
 
 /// The last lines that git wrote, without its progress or the credentials in a URL.
-fn explanation(stderr: &[u8], remote: &Url) -> Vec<String> {
+fn explanation(stderr: &[u8]) -> Vec<String> {
     let hide = |word: &str| {
         let url = word.trim_end_matches([':', '\'', '"']);
-        match url.contains("://") {
-            true if remote.is_masked() => remote.to_string(),
-            true => format!("{}{}", Url::new(url), &word[url.len()..]),
-            false => word.to_owned(),
-        }
+        if url.contains("://") { format!("{}{}", Url::new(url), &word[url.len()..]) } else { word.to_owned() }
     };
     let text = String::from_utf8_lossy(stderr);
     let finished = text.lines().filter(|line| !line.contains('\r') && !line.trim().is_empty());
