@@ -117,6 +117,16 @@ fn a_name_that_a_vendored_operation_relies_on_is_left() {
 }
 
 #[test]
+fn a_number_is_quoted_in_the_vars_file_that_gives_it() {
+    let scratch = shop_with_properties("      banner: ((banner))\n").and(&[("v.yml", "banner: 0123\n")]);
+    changes_nothing(&scratch, &["--vars-store", "v.yml"]);
+    changes_nothing(&scratch, &["-v", "banner=0123"]);
+    assert_omits(&scratch.run(&["lint", "--fix", "--diff", "-l", "v.yml"]).stdout, &["0123"]);
+    scratch.run(&["lint", "--fix", "--strict", "-l", "v.yml"]).succeeded();
+    assert_eq!(scratch.read("v.yml"), "banner: \"0123\"\n");
+}
+
+#[test]
 fn the_store_is_never_edited_whatever_else_it_is_read_as() {
     let scratch = shop();
     scratch.write("cloud.yml", scratch.read("cloud.yml").replace("workers", "wrokers"));

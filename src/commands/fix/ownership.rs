@@ -4,6 +4,7 @@ use std::fs;
 
 use camino::{Utf8Path, Utf8PathBuf};
 
+use crate::bosh::release::FETCHED_MARK;
 use crate::commands::lint::{Environment, Lint};
 use crate::source::{Files, Role, Source};
 
@@ -14,7 +15,7 @@ pub(super) struct Ownership<'a> {
     /// These three are real paths, so that a symlink is no way round them.
     vendored: Vec<Utf8PathBuf>,
     stores: Vec<Utf8PathBuf>,
-    /// What is being linted. A spec is the user's own only if that is its release.
+    /// What is being linted. A spec is the user's own only if that is its release, and `fetch` did not write it.
     subjects: Vec<Utf8PathBuf>,
 }
 
@@ -25,7 +26,10 @@ impl<'a> Ownership<'a> {
         Self {
             vendored: lint.vendored.iter().filter_map(real).collect(),
             stores: inputs().filter_map(|inputs| real(inputs.variables.store.as_ref()?)).collect(),
-            subjects: inputs().filter_map(|inputs| real(&inputs.manifest)).collect(),
+            subjects: inputs()
+                .filter_map(|inputs| real(&inputs.manifest))
+                .filter(|path| !files.exists(&path.join(FETCHED_MARK)))
+                .collect(),
             lint,
             files,
         }
@@ -46,7 +50,7 @@ impl<'a> Ownership<'a> {
         } else if is_below(&self.stores) {
             Err("it is in the vars store")
         } else if !(is_of_deployment || (source.role == Role::Spec && is_below(&self.subjects))) {
-            Err("it is not in a manifest, config, ops file, vars file or patch")
+            Err("it is not in a manifest, config, ops file, vars file, patch or spec of your own")
         } else if fs::metadata(&real).is_ok_and(|found| found.permissions().readonly()) {
             Err("its file is read-only")
         } else if self.files.bytes(path).is_ok_and(|bytes| str::from_utf8(&bytes).is_err()) {

@@ -31,8 +31,11 @@ module Jobsmith
 
       note_call(node, certain && !@may_have_left)
       @strings << pattern(node) if %i[STR DSTR SYM LIT].include?(node.type)
-      children = node.type == :DEFN ? visit_method(node) : node.children
-      children.each_with_index do |child, position|
+      node.type == :DEFN ? visit_method(node) : visit_children(node, certain)
+    end
+
+    def visit_children(node, certain)
+      node.children.each_with_index do |child, position|
         visit(child, certain && (PLAIN.include?(node.type) || (position.zero? && BRANCHING.include?(node.type))))
       end
       @may_have_left = true if node.type == :RETURN
@@ -43,7 +46,6 @@ module Jobsmith
       before = @may_have_left
       visit(node.children.last, false)
       @may_have_left = before || %i[p link].include?(node.children.first)
-      []
     end
 
     # The text between tags, which ERB writes as `_erbout.<< "text".freeze`.
@@ -55,7 +57,7 @@ module Jobsmith
 
       required = certain ? "always" : "if-reached"
       case method
-      when :p then note_property(node, receiver, alternatives(arguments[0]), arguments.size == 2 ? "optional" : required)
+      when :p then note_property(node, receiver, alternatives(arguments[0]), arguments[1] ? "optional" : required)
       when :if_p, :else_if_p then arguments.each { note_property(node, receiver, [pattern(_1)], "optional") }
       when :link then note(node, "link", [pattern(arguments[0])], own?(receiver) ? required : "unknown")
       when :if_link, :else_if_link then note(node, "link", [pattern(arguments[0])], "optional")
@@ -89,7 +91,7 @@ module Jobsmith
     end
 
     def note(node, kind, names, need)
-      @uses << { kind: kind, names: names, line: [node.first_lineno - 1, 1].max, need: need }
+      @uses << { kind:, names:, line: [node.first_lineno - 1, 1].max, need: }
     end
 
     # Whether a call on this receiver asks the job. `else_if_p` asks whoever the chain began with.
