@@ -5,7 +5,6 @@
 //! was written, so `1.30` and `off` need no quotes.
 
 use std::fmt;
-use std::sync::Arc;
 
 use camino::Utf8Path;
 use serde::de::value::StrDeserializer;
@@ -13,14 +12,10 @@ use serde::de::{self, DeserializeOwned, DeserializeSeed, Deserializer, Expected,
 
 use super::{Node, Value, edit};
 use crate::diagnostic::{Diagnostic, Result, Rule};
-use crate::source::{Files, Role, Source};
+use crate::source::{Files, Role};
 
 pub(crate) fn load<T: DeserializeOwned>(files: &Files, path: &Utf8Path) -> Result<T> {
     from_node(&super::load(files, path, Role::Other)?)
-}
-
-pub(crate) fn parse<T: DeserializeOwned>(source: &Arc<Source>) -> Result<T> {
-    from_node(&super::parse(source)?)
 }
 
 pub(crate) fn from_node<T: DeserializeOwned>(node: &Node) -> Result<T> {

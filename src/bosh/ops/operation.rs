@@ -1,6 +1,6 @@
 //! Reads an ops file into [`Operation`]s, each an [`Action`] at a [`Pointer`].
 
-use super::pointer::{Pointer, Segment};
+use super::pointer::Pointer;
 use crate::diagnostic::{Diagnostic, Findings, Rule, nearest};
 use crate::source::Origin;
 use crate::source::limits;
