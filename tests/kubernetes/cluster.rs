@@ -2,8 +2,8 @@
 
 use crate::host::{Host, render, take_turn};
 use crate::site::{
-    CONTAINERD, KUBECTL, SHARED_MACHINE, WORKER_JOBS, await_etcd, control, on_each, start_kubernetes,
-    start_runtime, unpack,
+    CONTAINERD, CONTROL_PLANE_JOBS, KUBECTL, SHARED_MACHINE, WORKER_JOBS, control, on_each, start_runtime,
+    unpack,
 };
 use crate::support::{Run, Scratch, assert_mentions, program};
 
@@ -62,8 +62,13 @@ fn archives_unpacked_on_five_hosts_become_a_cluster_that_serves_a_pod() {
     let (control_plane, workers) = hosts.split_at(3);
     let admin = &control_plane[0];
 
-    on_each(control_plane, await_etcd);
-    on_each(control_plane, start_kubernetes);
+    // Each is started once, as by hand, so the API servers must outlast the time in which etcd's members join.
+    on_each(control_plane, |host| {
+        control(host, "start", &CONTROL_PLANE_JOBS[..2]);
+        host.until(&format!("{KUBECTL} get --raw /readyz"), "ok");
+        control(host, "start", &CONTROL_PLANE_JOBS[2..]);
+    });
+    admin.sh("/var/vcap/jobs/cluster-admin/bin/post-start");
     on_each(workers, |worker| {
         start_runtime(worker);
         worker.sh("ctr --namespace k8s.io images import --snapshotter native image.tar");
