@@ -29,7 +29,8 @@ fn members_found_one_cluster_and_never_a_second() {
     a_first_member_that_lost_its_disk_waits_for_the_others(&hosts);
     a_backup_is_restored(&hosts);
 
-    hosts[0].sh(&format!("{MEMBER} remove 192.168.1.12"));
+    // etcd refuses until the members that stay have been connected for five seconds.
+    hosts[0].until(&format!("{MEMBER} remove 192.168.1.12 >&2 && echo removed"), "removed");
     await_voters(&hosts[0], 2);
     let unknown = hosts[0].attempt(&format!("{MEMBER} remove 192.168.1.1"));
     assert_mentions(&unknown.exited(1).stderr, &["no member has the address 192.168.1.1"]);

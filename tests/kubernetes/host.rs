@@ -154,7 +154,8 @@ impl<'a> Host<'a> {
 impl Drop for Host<'_> {
     fn drop(&mut self) {
         if thread::panicking() {
-            let logs = self.attempt("find /var/vcap . -name '*.stderr.log' -exec tail -v -n 25 {} + | cut -c 1-300");
+            let logs =
+                self.attempt("find /var/vcap . -name '*.stderr.log' -exec tail -v -n 25 {} + | cut -c 1-300");
             eprintln!("logs of {}:\n{}", self.name, logs.stdout);
         }
         // Waiting closes the keeper's input.

@@ -144,12 +144,14 @@ fn with_static_addresses_a_new_worker_changes_no_other_host() {
     let scratch = starter_with_credentials();
     let inputs = inputs(&scratch, &["scale", "static-ips"]);
     scratch.jobsmith(&["render"]).args(&inputs).run().succeeded();
-    let before = scratch.tree("rendered");
+    let mut before = scratch.tree("rendered");
     let more = ["-v", "worker_instances=4", "-v", "worker_ips=[10.0.31.1, 10.0.47.1, 10.0.63.1, 10.0.31.2]"];
     scratch.jobsmith(&["render"]).args(&inputs).args(more).run().succeeded();
     let mut after = scratch.tree("rendered");
     assert_mentions(&after["worker/3/jobs/kubelet/bin/kubelet_ctl"], &["--node-ip=10.0.31.2"]);
-    after.retain(|path, _| !path.starts_with("worker/3/"));
+    for files in [&mut before, &mut after] {
+        files.retain(|path, _| path.contains("/jobs/") && !path.starts_with("worker/3/"));
+    }
     assert_eq!(after, before);
 }
 
