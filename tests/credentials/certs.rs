@@ -86,15 +86,22 @@ fn a_leaf_is_renewed_with_todays_options_and_its_old_value_is_kept() {
 }
 
 #[test]
+fn without_its_releases_no_instance_is_left_out_of_the_deploy() {
+    let site = rendered_site();
+    let said = certs_alone(&site, &["renew", "app_tls", "--manifest", "site.yml"]).succeeded().stdout;
+    assert_mentions(&said, &["deploy everything"]);
+}
+
+#[test]
 fn without_a_manifest_a_certificate_is_renewed_as_it_was() {
     let scratch = Scratch::with(&[("creds.yml", BOSH_STORE)]);
     let old = store(&scratch);
     certs_alone(&scratch, &["renew", "leaf", "bare", "middle", "root"]).succeeded();
     let new = store(&scratch);
+    let varies = Regex::new("(?i)[0-9a-f]{2}:[0-9a-f]{2}|^ *[0-9a-f]{2}$|Serial").unwrap();
     for name in ["root", "middle", "leaf", "bare"] {
         let [old, new] = [&old, &new].map(|store| {
             let text = described(&scratch, &store[name]["certificate"]);
-            let varies = Regex::new("(?i)[0-9a-f]{2}:[0-9a-f]{2}|^ *[0-9a-f]{2}$|Serial").unwrap();
             // The order of extensions and of usages means nothing.
             let lines = text.lines().filter(|line| !varies.is_match(line));
             let mut lines = Vec::from_iter(lines.flat_map(|line| line.trim().split(", ")).map(str::to_owned));

@@ -119,3 +119,9 @@ pub(super) fn in_waves<'a>(
     }
     Ok(waves)
 }
+
+/// Says which variable an error arose in.
+pub(super) fn while_making(name: &Name, error: Diagnostic) -> Diagnostic {
+    let origin = error.origin.or(&name.origin).clone();
+    error.at(&origin).note(format!("while making the variable `{name}`"))
+}

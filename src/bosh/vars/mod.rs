@@ -8,6 +8,7 @@
 mod definition;
 mod external;
 mod generate;
+mod generation;
 mod hide;
 mod key;
 mod links;

@@ -1,18 +1,17 @@
 //! Reads the sources of variables, and gives each defined variable a credential or a stand-in.
 
-use camino::Utf8Path;
 use foldhash::HashSet;
-use rayon::prelude::*;
 
-use super::definition::{self, Definition};
+use super::definition::{self, Definition, while_making};
 use super::external::{self, CredentialType, ExternalVar, Shape};
-use super::generate::{self, Authority, Generator, Recipe};
-use super::store::{LockedStore, Store};
+use super::generate::{Generator, Recipe};
+use super::generation::Generation;
+use super::store::Store;
 use super::supplied::VarSources;
 use super::values::Values;
 use super::variables::{External, Variables};
 use super::{stand_in, stored};
-use crate::diagnostic::{Diagnostic, Findings, Result, Rule, Staged, count, list};
+use crate::diagnostic::{Diagnostic, Findings, Rule, Staged};
 use crate::source::{Files, Name, Origin, Progress};
 use crate::yaml::Node;
 
@@ -79,7 +78,7 @@ impl Variables {
             && findings.errors() == 0
             && (store.is_interrupted || !variables.pending(findings).is_empty())
         {
-            let run = Generation { credentials, progress, findings };
+            let run = Generation { deploys: credentials == Credentials::Deploy, progress, findings };
             variables.generate_into(path, store, combine, &run);
         }
         if credentials == Credentials::StandIn {
@@ -157,127 +156,6 @@ impl Variables {
         }
     }
 
-    /// The typed definitions without a value, each wave needing only earlier ones.
-    fn pending(&self, findings: &Findings) -> Vec<Vec<Definition>> {
-        let lacks_value =
-            |definition: &&Definition| definition.kind.is_some() && self.value(&definition.name).is_none();
-        let pending: Vec<_> = self.definitions.iter().filter(lacks_value).collect();
-        let needs = |definition: &Definition| {
-            let ca = self.ca_of(definition).map(|ca| ca.value);
-            definition.references().into_iter().map(str::to_owned).chain(ca).collect()
-        };
-        let waves = findings.ok(definition::in_waves(&pending, needs)).unwrap_or_default();
-        waves.into_iter().map(|wave| wave.into_iter().cloned().collect()).collect()
-    }
-
-    /// Generates what is missing, and saves all of it or none. `combine` gives the values with a store's among them.
-    fn generate_into(
-        &mut self,
-        path: &Utf8Path,
-        store: Store,
-        combine: impl Fn(Option<&Store>) -> Values,
-        run: &Generation,
-    ) {
-        // As with bosh, this throws the values away after the run.
-        if path == "/dev/null" {
-            self.generate(&store, run);
-            return;
-        }
-        let Some(mut locked) = run.findings.ok(LockedStore::acquire(path)) else { return };
-        // Another writer may have been first, and then its values stand.
-        self.values = combine(Some(&locked.store));
-        self.store_name = Some(locked.store.name().to_owned());
-        let was_empty = locked.store.variables().is_empty();
-        let added = self.generate(&locked.store, run);
-        if run.findings.errors() > 0 || added.is_empty() {
-            return;
-        }
-        for name in &added {
-            locked.store.set(name, self.value(name).cloned().unwrap_or_default());
-        }
-        let is_world_readable = locked.is_world_readable();
-        if run.findings.ok(locked.save()).is_some() {
-            let state = if was_empty { ", which had none" } else { "" };
-            self.notes.push(format!(
-                "generated {} into {path}{state}: {}",
-                count(added.len(), "credential"),
-                list(&added)
-            ));
-            if is_world_readable {
-                self.notes.push(format!("every user of this machine can read {path}; `chmod o-r` ends that"));
-            }
-        }
-    }
-
-    /// Returns the names of the new values.
-    fn generate(&mut self, store: &Store, run: &Generation) -> Vec<String> {
-        let Generation { credentials, progress, findings } = *run;
-        stored::check_lost_authorities(self, credentials == Credentials::Deploy, findings);
-        let waves = self.pending(findings);
-        let mut added = Vec::new();
-        let mut waiting = HashSet::<&str>::default();
-        progress.begin("Generating credentials", waves.iter().map(Vec::len).sum());
-        for wave in &waves {
-            let mut recipes = Vec::new();
-            for definition in wave {
-                let (options, complete) = self.options(definition);
-                // As in bosh, a variable stays unresolved while its options are.
-                if !complete || self.ca_of(definition).is_some_and(|ca| waiting.contains(ca.as_str())) {
-                    waiting.insert(&definition.name);
-                } else if let Some(kind) = &definition.kind
-                    && let Some(recipe) = Recipe::read(kind, &options, self.generator, findings)
-                {
-                    // The bosh CLI leaves out a link's name and goes on.
-                    let lacks_link = definition.check_links().err();
-                    findings.extend(lacks_link.map(|error| self.unless_deploying(error, credentials)));
-                    recipes.push((&definition.name, recipe));
-                }
-            }
-            if findings.errors() > 0 {
-                break;
-            }
-            let make = |(name, recipe): &(&Name, Recipe)| {
-                let value = generate::generate(recipe, |ca| self.authority(ca, store));
-                progress.step();
-                let value = findings.ok(value.map_err(|error| while_making(name, error)))?;
-                Some((name.value.clone(), value))
-            };
-            // One at a time, since a key can take ten times as long as the next.
-            for (name, value) in recipes.par_iter().with_max_len(1).filter_map(make).collect::<Vec<_>>() {
-                self.values.set(&name, value, &Origin::default());
-                added.push(name);
-            }
-        }
-        progress.end();
-        added
-    }
-
-    fn unless_deploying(&self, error: Diagnostic, credentials: Credentials) -> Diagnostic {
-        match credentials == Credentials::Deploy && self.generator == Generator::CredHub {
-            true => error,
-            false => {
-                error.into_warning().help("the bosh CLI ignores `consumes`: add the name to its options")
-            }
-        }
-    }
-
-    fn authority(&self, name: &Name, store: &Store) -> Result<Authority> {
-        Ok(Authority::load(name, self.value(name).ok_or_else(|| self.missing_ca(name))?)?.in_store(store))
-    }
-
-    fn missing_ca(&self, name: &Name) -> Diagnostic {
-        let message = format!("the CA `{name}` is neither defined nor supplied");
-        let error = Diagnostic::new(Rule::UnknownCa, message).at(&name.origin);
-        if self.external.contains_key(name.as_str()) {
-            return error.help(format!(
-                "it is external, and signing needs its key: supply its `certificate` and `private_key` as `{name}` in a vars file"
-            ));
-        }
-        let certificates =
-            self.values.0.iter().filter(|(_, variable)| variable.value.get("certificate").is_some());
-        error.suggest(name, certificates.map(|(name, _)| name))
-    }
-
     fn add_stand_ins(&mut self, documents: &[&Node], findings: &Findings) {
         let mentions = std::cell::LazyCell::new(|| external::mentions(documents));
         for wave in self.pending(findings) {
@@ -320,17 +198,4 @@ impl Variables {
         }
         read.value
     }
-}
-
-/// How a run generates credentials, and where it reports.
-#[derive(Clone, Copy)]
-struct Generation<'a> {
-    credentials: Credentials,
-    progress: &'a dyn Progress,
-    findings: &'a Findings,
-}
-
-fn while_making(name: &Name, error: Diagnostic) -> Diagnostic {
-    let origin = error.origin.or(&name.origin).clone();
-    error.at(&origin).note(format!("while making the variable `{name}`"))
 }

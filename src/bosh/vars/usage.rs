@@ -45,7 +45,8 @@ impl Variables {
             let near = || {
                 nearest(root, known).or_else(|| unused.iter().copied().find(|other| is_renamed(root, other)))
             };
-            error.help(match (count < SUGGESTIONS).then(near).flatten() {
+            let near = if count < SUGGESTIONS { near() } else { None };
+            error.help(match near {
                 _ if root.is_empty() => "a name cannot start with a dot".to_owned(),
                 _ if self.external.contains_key(root) => format!("it is external, and hosts need its real value: supply it with -v {root}=VALUE or in a vars file"),
                 _ if self.definition(root).is_some() => "it is defined: to generate it, pass --vars-store FILE and supply the variables in its options".to_owned(),
@@ -85,7 +86,8 @@ impl Variables {
             .at(&variable.origin);
             let near =
                 || nearest(name, &missing).or_else(|| missing.iter().find(|other| is_renamed(name, other)));
-            match (count < SUGGESTIONS).then(near).flatten() {
+            let near = if count < SUGGESTIONS { near() } else { None };
+            match near {
                 Some(near) => warning.help(format!("(({near})) has no value; did you mean that?")),
                 None => warning,
             }

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::definition::Definition;
+use super::definition::{self, Definition};
 use super::generate::{CertificateOptions, Generator, Profile, Recipe};
 use super::placeholder;
 use super::substitute::{Substituter, Use};
@@ -214,5 +214,32 @@ impl Variables {
             Recipe::Certificate(options) => Some(options),
             _ => None,
         }
+    }
+
+    /// The typed definitions without a value, each wave needing only earlier ones.
+    pub(super) fn pending(&self, findings: &Findings) -> Vec<Vec<Definition>> {
+        let lacks_value =
+            |definition: &&Definition| definition.kind.is_some() && self.value(&definition.name).is_none();
+        let pending: Vec<_> = self.definitions.iter().filter(lacks_value).collect();
+        let needs = |definition: &Definition| {
+            let ca = self.ca_of(definition).map(|ca| ca.value);
+            definition.references().into_iter().map(str::to_owned).chain(ca).collect()
+        };
+        let waves = findings.ok(definition::in_waves(&pending, needs)).unwrap_or_default();
+        waves.into_iter().map(|wave| wave.into_iter().cloned().collect()).collect()
+    }
+
+    /// The error for a `ca` that has no value.
+    pub(super) fn missing_ca(&self, name: &Name) -> Diagnostic {
+        let message = format!("the CA `{name}` is neither defined nor supplied");
+        let error = Diagnostic::new(Rule::UnknownCa, message).at(&name.origin);
+        if self.external.contains_key(name.as_str()) {
+            return error.help(format!(
+                "it is external, and signing needs its key: supply its `certificate` and `private_key` as `{name}` in a vars file"
+            ));
+        }
+        let certificates =
+            self.values.0.iter().filter(|(_, variable)| variable.value.get("certificate").is_some());
+        error.suggest(name, certificates.map(|(name, _)| name))
     }
 }

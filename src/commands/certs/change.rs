@@ -260,10 +260,12 @@ impl<'a> Change<'a> {
                 }
             }
         }
+        // An instance that is left out of a deploy would lose its peers' trust.
+        let holders = self.inventory.holders.as_ref().filter(|holders| holders.is_complete);
         let changes = CertificateChanges {
             store: self.store().name().to_owned(),
             renewed: self.renewed.into_iter().collect(),
-            deploy: self.inventory.holders.as_ref().map(|holders| holders.instances(&outdated)),
+            deploy: holders.map(|holders| holders.instances(&outdated)),
             rotation,
         };
         if changes.rotation.is_some() || !changes.renewed.is_empty() {

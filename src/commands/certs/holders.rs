@@ -9,6 +9,8 @@ use crate::workspace::deployment::Deployment;
 use crate::yaml::Node;
 
 pub(super) struct Holders {
+    /// Whether every job's links are known, and so every holder.
+    pub is_complete: bool,
     /// Each group's name and the indexes of its instances.
     groups: Vec<(String, Vec<usize>)>,
     /// By a certificate's bytes, the positions of the groups that hold it.
@@ -17,7 +19,8 @@ pub(super) struct Holders {
 
 impl Holders {
     pub(super) fn of(deployment: &Deployment) -> Self {
-        let mut holders = Self { groups: Vec::new(), holding: HashMap::default() };
+        let mut holders =
+            Self { is_complete: deployment.plan.complete, groups: Vec::new(), holding: HashMap::default() };
         let mut holding_text = HashMap::<&str, BTreeSet<usize>>::default();
         for (position, (group, entry)) in
             deployment.plan.groups.iter().zip(&deployment.manifest.groups).enumerate()

@@ -51,7 +51,7 @@ impl Inventory {
         let deployment = read().value.and_then(|documents| Deployment::plan(inputs, documents, &|| ()).value);
         match &deployment {
             None => run.skip("skipped which instances hold each certificate: the manifest cannot be planned"),
-            Some(deployment) if !deployment.plan.absent_releases.is_empty() => {
+            Some(deployment) if !deployment.plan.complete => {
                 run.skip(
                     "skipped the instances that get a certificate only through a link: releases are missing",
                 );

@@ -16,7 +16,7 @@ pub struct CertificateChanges {
     pub renewed: Vec<String>,
     /// The step of a rotation that was taken.
     pub rotation: Option<RotationStep>,
-    /// The instances whose files change, as `group/index`. `None` without a manifest.
+    /// The instances whose files change, as `group/index`. `None` without a manifest and all its releases.
     pub deploy: Option<Vec<String>>,
 }
 
