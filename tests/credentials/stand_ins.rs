@@ -42,8 +42,11 @@ fn a_chain_of_stand_ins_verifies_and_each_has_a_key_of_its_own() {
 fn a_stand_in_key_is_sound_and_the_same_in_every_run() {
     let site = site();
     set(&site, &[("/variables/-", "{name: login, type: ssh}"), (&format!("{APP}/extra?"), "((login))")]);
-    let path = format!("{APP}/extra");
-    let shown = || json(&site, &["explain", "--path", &path, "--show-secrets"])["value"].clone();
+    let shown = || {
+        let job = json(&site, &["explain", "--job", "front/app", "--show-secrets"]);
+        job["properties"].as_array().unwrap().iter().find(|it| it["name"] == "extra").unwrap()["value"]
+            .clone()
+    };
     let login = shown();
     assert_eq!(login, shown());
     site.write("key", login["private_key"].as_str().unwrap());

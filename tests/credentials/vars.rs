@@ -1,6 +1,7 @@
 //! `jobsmith vars`.
 
 use crate::site::{APP, SETTINGS, json, set, site};
+use crate::support::Scratch;
 
 #[test]
 fn every_variable_is_listed_with_its_source_and_uses_and_no_value() {
@@ -35,4 +36,11 @@ store_tls      certificate  generated  site.yml:28     site.yml:15
     assert_eq!(json(&site, &["vars", "--missing"])["variables"], missing);
     assert_eq!(site.run(&["vars", "--missing", "-v", "lost.key=1"]).succeeded().stdout, "");
     assert_eq!(site.read("creds.yml"), "old: hunter3\n");
+}
+
+#[test]
+fn a_spaced_name_in_a_script_stays_and_counts_as_used_as_in_bosh() {
+    let scratch = Scratch::with(&[("m.yml", "a: echo $(( port + 1 )) $(( port ))\n")]);
+    let printed = scratch.run(&["int", "m.yml", "-v", "port=80", "--var-errs", "--var-errs-unused"]);
+    assert_eq!(printed.succeeded().stdout, scratch.read("m.yml"));
 }

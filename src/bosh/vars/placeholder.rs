@@ -25,16 +25,27 @@ pub(crate) fn root(name: &str) -> &str {
 
 /// The placeholders of `text`, in order.
 pub(crate) fn find(text: &str) -> impl Iterator<Item = Placeholder<'_>> {
+    candidates(text).filter(move |found| !is_left_alone(text, found))
+}
+
+/// The spaced names inside a longer string. bosh counts them as used, and leaves them as they are, as a shell's
+/// `$(( port ))` needs.
+pub(super) fn left_alone(text: &str) -> impl Iterator<Item = Placeholder<'_>> {
+    candidates(text).filter(move |found| is_left_alone(text, found))
+}
+
+fn is_left_alone(text: &str, found: &Placeholder) -> bool {
+    found.bytes.len() < text.len() && text[found.bytes.clone()].contains(' ')
+}
+
+fn candidates(text: &str) -> impl Iterator<Item = Placeholder<'_>> {
     memchr::memchr_iter(b'(', text.as_bytes()).filter_map(move |start| {
         let inner = text[start..].strip_prefix("((")?;
         let inner = inner.strip_prefix(' ').unwrap_or(inner);
         let inner = inner.strip_prefix('!').unwrap_or(inner);
         let (name, rest) = inner.split_at(inner.find(|character| !is_name(character))?);
         let rest = rest.strip_prefix(' ').unwrap_or(rest).strip_prefix("))")?;
-        let bytes = start..text.len() - rest.len();
-        // bosh leaves a spaced name inside a longer string alone, as a shell's `$(( port ))` needs.
-        let is_arithmetic = bytes.len() < text.len() && text[bytes.clone()].contains(' ');
-        (!name.is_empty() && !is_arithmetic).then_some(Placeholder { name, bytes })
+        (!name.is_empty()).then(|| Placeholder { name, bytes: start..text.len() - rest.len() })
     })
 }
 

@@ -25,6 +25,8 @@ pub(super) struct Substituter<'a> {
     values: &'a Values,
     findings: &'a Findings,
     pub uses: Vec<Use>,
+    /// The variables that are named in a form that stays as it is.
+    pub left_alone: HashSet<String>,
     /// Each name's value and size, since most are used many times.
     known: HashMap<String, Known>,
     /// Of the document so far, with a value for each placeholder.
@@ -45,6 +47,7 @@ impl<'a> Substituter<'a> {
             values,
             findings,
             uses: Vec::new(),
+            left_alone: HashSet::default(),
             known: HashMap::default(),
             size: Size::default(),
             failures: 0,
@@ -97,6 +100,8 @@ impl<'a> Substituter<'a> {
 
     /// The new value of a string, if it changes. Inserted text is not scanned again.
     fn string(&mut self, text: &str, origin: &Origin) -> Option<Value> {
+        memchr::memchr(b'(', text.as_bytes())?;
+        self.left_alone.extend(placeholder::left_alone(text).map(|found| found.root().to_owned()));
         if let Some(name) = placeholder::with_default(text) {
             let warning = Diagnostic::new(
                 Rule::InlineDefault,

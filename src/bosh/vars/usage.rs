@@ -114,6 +114,7 @@ impl Variables {
     /// The supplied values that are neither used nor defined.
     fn unused(&self) -> impl Iterator<Item = (&String, &Variable)> {
         let mut used = self.used();
+        used.extend(self.left_alone.iter().map(String::as_str));
         used.extend(self.definitions.iter().map(|definition| definition.name.as_str()));
         self.values
             .0

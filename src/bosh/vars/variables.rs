@@ -1,6 +1,6 @@
 //! The [`Variables`] of one run: the value of each, where it comes from, and where it is used.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::definition::{self, Definition};
 use super::generate::{CertificateOptions, Generator, Profile, Recipe};
@@ -24,6 +24,8 @@ pub(crate) struct Variables {
     pub(super) store_name: Option<String>,
     /// The placeholders that [`Variables::fill`] has met.
     pub uses: Vec<Use>,
+    /// The variables that it has met in a form that stays as it is.
+    pub(super) left_alone: HashSet<String>,
     /// What the run must tell its user, such as that it generated credentials.
     pub notes: Vec<String>,
 }
@@ -55,8 +57,8 @@ impl Variables {
         let positions = definitions.iter().enumerate().rev();
         let defined =
             positions.map(|(position, definition)| (definition.name.value.clone(), position)).collect();
-        let (external, store_name, uses, notes) = Default::default();
-        Self { values, definitions, defined, external, generator, store_name, uses, notes }
+        let (external, store_name, uses, left_alone, notes) = Default::default();
+        Self { values, definitions, defined, external, generator, store_name, uses, left_alone, notes }
     }
 
     /// Replaces placeholders, drops the definitions that have a value, and sorts keys, as bosh does.
@@ -69,6 +71,7 @@ impl Variables {
         let mut substituter = Substituter::new(&self.values, findings);
         substituter.node(document);
         self.uses.append(&mut substituter.uses);
+        self.left_alone.extend(substituter.left_alone.drain());
         if !substituter.fits() {
             return;
         }
