@@ -51,7 +51,7 @@ enum Command {
     ///
     /// With none of --path, --job and --links, prints the interpolated manifest with the origin of each value.
     Explain(explain::Args),
-    /// Show which files on which instances a change alters
+    /// Show what a deploy will do to each instance, and which files change
     Diff(diff::Args),
     /// Get the job files of every release that the inputs pin
     Fetch(fetch::Args),

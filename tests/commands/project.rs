@@ -95,6 +95,16 @@ fn every_command_has_examples_a_man_page_and_completions() {
         "flags check",
         "flags import",
         "init",
+        "fetch",
+        "vars",
+        "args",
+        "certs",
+        "certs renew",
+        "certs rotate-ca",
+        "ops diff",
+        "ops set",
+        "spec",
+        "lsp",
     ] {
         let words: Vec<_> = command.split(' ').chain(["--help"]).collect();
         assert_mentions(&scratch.run(&words).succeeded().stdout, &["Examples:"]);

@@ -22,7 +22,7 @@ fn assert_hidden(manifest: &str, other: &str, flags: &[&str], says: &str) {
 
 #[test]
 fn a_value_that_does_not_parse_is_not_quoted() {
-    for text in ["x: [@", "x: *@", "x: @\nx: @", "x: !!int @", "x: !@", "@", "x: \"@\\q\""] {
+    for text in ["x: [@", "x: *@", "x: @\nx: @2", "x: !!int @", "x: !@", "@", "x: \"@\\q\""] {
         assert_hidden("a: ((x))", text, &["-l=f"], "f:");
         assert_hidden("a: ((x))", text, &["--vars-store=f"], "f:");
     }
@@ -59,5 +59,5 @@ fn a_credential_written_in_a_manifest_or_an_operation_is_masked() {
         "((password))",
     );
     assert_hidden("a: 1", "- {type: replace, path: /db/password, value: @}", &["-o=f"], "((password))");
-    assert_hidden("token: @\ntoken: @", "", &[], "((token))");
+    assert_hidden("token: @\ntoken: @2", "", &[], "((token))");
 }

@@ -44,6 +44,9 @@ const NAMING_KEYS: [&str; 22] = [
     "default",
     "cpi",
 ];
+/// The top-level keys of manifests and configs whose values BOSH reads. Below any other, a `name` could be anything.
+const SECTIONS: &str = "addons azs cloud_provider compilation disk_pools disk_types features instance_groups jobs name \
+    networks releases resource_pools stemcells update variables vm_extensions vm_types";
 /// The fields of CredHub's types.
 const FIELDS: [&str; 9] = [
     "ca",
@@ -136,11 +139,11 @@ impl<'k> Context<'k> {
             Some(above) => Some(subname(above, key)),
             None => (!is_link && names_credential(key)).then(|| key.to_owned()),
         };
-        Context {
-            key,
-            credential,
-            is_data: self.is_data || key.ends_with("properties") || ["env", "options", "tags"].contains(&key),
-        }
+        let starts_data = match self.key {
+            "" => !SECTIONS.split(' ').any(|section| section == key),
+            _ => key.ends_with("properties") || ["env", "options", "tags"].contains(&key),
+        };
+        Context { key, credential, is_data: self.is_data || starts_data }
     }
 }
 
