@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use jobsmith::{CertificateChanges, CertificateList, Certs, Inputs, Outcome, Renew, RotateCa};
 
+use super::format::Format;
 use super::progress::Bar;
-use super::vars::Format;
 use super::{Status, inputs, print};
 
 #[derive(clap::Args)]

@@ -3,6 +3,7 @@
 use camino::Utf8PathBuf;
 use jobsmith::{Fetch, FetchFrom, Inputs, PinnedRelease, ReleaseState, Revision, Settings};
 
+use super::format::Format;
 use super::progress::FetchBars;
 use super::{Status, inputs, print};
 
@@ -41,12 +42,6 @@ enum Origin {
     Tarball,
     /// Its repository, checked against the fingerprints of its jobs; far less to download
     Git,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
-    Text,
-    Json,
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<Status> {

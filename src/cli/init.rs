@@ -5,6 +5,7 @@ use std::fmt::Write;
 use camino::{Utf8Path, Utf8PathBuf};
 use jobsmith::Upgrade;
 
+use super::format::Format;
 use super::{Status, print};
 
 #[derive(clap::Args)]
@@ -29,12 +30,6 @@ pub struct Args {
     /// How to list what --upgrade did
     #[arg(long, value_enum, default_value_t = Format::Text, requires = "upgrade")]
     format: Format,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
-    Text,
-    Json,
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {

@@ -9,6 +9,7 @@ mod diff;
 mod explain;
 mod fetch;
 mod flags;
+mod format;
 mod init;
 mod inputs;
 mod interpolate;

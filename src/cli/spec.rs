@@ -2,6 +2,7 @@
 
 use jobsmith::Spec;
 
+use super::format::Format;
 use super::{Status, inputs, print};
 
 #[derive(clap::Args)]
@@ -21,12 +22,6 @@ pub(super) struct Args {
     format: Format,
     #[command(flatten)]
     deployment: inputs::Deployment,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
-    Text,
-    Json,
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<Status> {

@@ -2,6 +2,7 @@
 
 use jobsmith::Vars;
 
+use super::format::Format;
 use super::{Status, inputs, print};
 
 #[derive(clap::Args)]
@@ -19,21 +20,6 @@ pub(super) struct Args {
     format: Format,
     #[command(flatten)]
     deployment: inputs::Deployment,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-pub(super) enum Format {
-    Text,
-    Json,
-}
-
-impl Format {
-    pub(super) fn print<T: serde::Serialize>(self, value: &T, text: fn(&T) -> String) -> anyhow::Result<()> {
-        match self {
-            Self::Text => print::result(text(value)),
-            Self::Json => print::json(value),
-        }
-    }
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<Status> {

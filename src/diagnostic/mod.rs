@@ -15,6 +15,7 @@ pub(crate) mod secrets;
 pub(crate) mod silence;
 mod subject;
 mod wording;
+mod words;
 
 pub(crate) use finding::Result;
 pub use finding::{Details, Diagnostic, Severity};
@@ -24,4 +25,5 @@ pub use outcome::Outcome;
 pub use rule::Rule;
 pub use secrets::Secrets;
 pub use subject::{Subject, Unread};
-pub(crate) use wording::{count, list, nearest};
+pub(crate) use wording::{code_block, count, list, nearest};
+pub(crate) use words::words;

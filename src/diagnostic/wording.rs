@@ -32,3 +32,10 @@ pub(crate) fn list<S: AsRef<str>>(names: impl IntoIterator<Item = S>) -> String 
 pub(crate) fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
+
+/// A Markdown code block, inside which no text is markup. Its fence is longer than any run of backticks in it.
+pub(crate) fn code_block(language: &str, text: &str) -> String {
+    let longest = text.split(|character| character != '`').map(str::len).max().unwrap_or(0);
+    let (fence, lines) = ("`".repeat(longest.max(2) + 1), text.strip_suffix('\n').unwrap_or(text));
+    format!("{fence}{language}\n{lines}\n{fence}")
+}

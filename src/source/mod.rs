@@ -4,6 +4,7 @@
 //! [`Files`], which reads it once and remembers what was made from it. A file's text is a [`Source`], and
 //! an [`Origin`] is a place in one. The sizes past which input is refused are in [`limits`].
 
+mod decode;
 mod file_system;
 mod files;
 mod git;

@@ -15,6 +15,19 @@ pub struct Origin {
     end: u32,
 }
 
+impl Source {
+    /// The place of a range of bytes.
+    pub fn at(self: &Arc<Self>, bytes: Range<usize>) -> Origin {
+        Origin::new(self.clone(), bytes)
+    }
+
+    /// The place of a whole line, counted from 1, less its indentation.
+    pub fn at_line(self: &Arc<Self>, line: usize) -> Origin {
+        let bytes = self.line_bytes(line);
+        self.at(bytes.end - self.text[bytes.clone()].trim_start().len()..bytes.end)
+    }
+}
+
 impl Origin {
     pub(super) fn new(source: Arc<Source>, bytes: Range<usize>) -> Self {
         Self { source: Some(source), start: bytes.start as u32, end: bytes.end as u32 }

@@ -3,8 +3,6 @@
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use super::{Origin, ReadError};
-
 /// What an input is to the user. It decides how its text is read and whether it may be quoted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -52,33 +50,6 @@ impl Source {
         Arc::new(Self { name: name.into(), role, text: text.into(), line_starts: OnceLock::new() })
     }
 
-    /// Takes bytes as UTF-8 text. As in bosh, YAML may also be UTF-16 after a byte order mark, which is
-    /// what PowerShell's `>` writes.
-    pub fn decode(name: &str, role: Role, bytes: &[u8]) -> Result<Arc<Self>, ReadError> {
-        if role != Role::Template
-            && let Some(text) = utf_16(bytes)
-        {
-            return Ok(Self::new(name, role, text));
-        }
-        str::from_utf8(bytes).map(|text| Self::new(name, role, text)).map_err(|error| {
-            let valid = error.valid_up_to();
-            ReadError::NotText(
-                Self::new(name, role, String::from_utf8_lossy(&bytes[..valid])).at(valid..valid),
-            )
-        })
-    }
-
-    /// The place of a range of bytes.
-    pub fn at(self: &Arc<Self>, bytes: Range<usize>) -> Origin {
-        Origin::new(self.clone(), bytes)
-    }
-
-    /// The place of a whole line, counted from 1, less its indentation.
-    pub fn at_line(self: &Arc<Self>, line: usize) -> Origin {
-        let bytes = self.line_bytes(line);
-        self.at(bytes.end - self.text[bytes.clone()].trim_start().len()..bytes.end)
-    }
-
     /// The bytes of a line without its line break. A number out of range gives the nearest line.
     pub fn line_bytes(&self, line: usize) -> Range<usize> {
         let starts = self.line_starts();
@@ -96,13 +67,4 @@ impl Source {
             std::iter::once(0).chain(breaks.map(|at| at + 1)).collect()
         })
     }
-}
-
-fn utf_16(bytes: &[u8]) -> Option<String> {
-    let (unit, pairs): (fn(_) -> _, _) = match bytes.as_chunks() {
-        ([[0xff, 0xfe], pairs @ ..], []) => (u16::from_le_bytes, pairs),
-        ([[0xfe, 0xff], pairs @ ..], []) => (u16::from_be_bytes, pairs),
-        _ => return None,
-    };
-    char::decode_utf16(pairs.iter().copied().map(unit)).collect::<Result<_, _>>().ok()
 }

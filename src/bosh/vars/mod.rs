@@ -22,7 +22,6 @@ mod supplied;
 mod usage;
 mod values;
 mod variables;
-mod words;
 mod x509;
 
 pub use external::ExternalVar;
@@ -35,5 +34,4 @@ pub(crate) use store::{LockedStore, Rotation, Store};
 pub use supplied::{SettingVar, VarSources};
 pub(crate) use supplied::{flag_text, flag_value};
 pub(crate) use variables::{Provider, Variables};
-pub(crate) use words::words;
 pub(crate) use x509::{Certificate, alternative_names};

@@ -10,6 +10,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::model::{Action, Change, Changes, DiskAction, Host, Status, Step};
 use super::summary::{Label, Row, Rows, brief, ranges};
+use crate::diagnostic::code_block;
 use crate::diagnostic::count;
 use crate::diagnostic::report::layout::{inert, table};
 
@@ -56,21 +57,22 @@ impl Changes {
         let rows = Rows::of(self);
         let mut parts = vec![format!("### {}\n", self.headline())];
         if !rows.summary.is_empty() {
-            parts.push(format!("\n{}\n", fenced("text", &first_lines(&plan_lines(&rows.summary, false)))));
+            parts
+                .push(format!("\n{}\n", code_block("text", &first_lines(&plan_lines(&rows.summary, false)))));
         }
         for Section { heading, text } in self.summary() {
-            parts.push(format!("\n**{heading}**\n\n{}\n", fenced("text", &first_lines(&text))));
+            parts.push(format!("\n**{heading}**\n\n{}\n", code_block("text", &first_lines(&text))));
         }
         let assumed = Section { heading: "Assumed", text: listed(&self.assumptions) };
         for Section { heading, text } in self.details(&rows).into_iter().chain([assumed]) {
             if !text.is_empty() {
-                parts.push(folded(heading, &fenced("text", &first_lines(&text))));
+                parts.push(folded(heading, &code_block("text", &first_lines(&text))));
             }
         }
         for change in self.shown() {
             let title = one_line(&change.title()).replace('&', "&amp;").replace('<', "&lt;");
             let remark = change.remark().map(|remark| format!("({remark})"));
-            let diff = change.diff.as_ref().map(|diff| fenced("diff", &inert(diff)));
+            let diff = change.diff.as_ref().map(|diff| code_block("diff", &inert(diff)));
             let body = Vec::from_iter(remark.into_iter().chain(diff)).join("\n\n");
             parts.push(folded(&format!("<code>{title}</code>"), &body));
         }
@@ -283,12 +285,6 @@ fn first_lines(text: &str) -> String {
         &text[..end],
         count(text[end..].lines().count(), "more line")
     )
-}
-
-/// A code block, inside which no text is markup. Its fence is longer than any run of backticks in it.
-fn fenced(language: &str, text: &str) -> String {
-    let longest = text.split(|character| character != '`').map(str::len).max().unwrap_or(0);
-    format!("{0}{language}\n{text}{0}", "`".repeat(longest.max(2) + 1))
 }
 
 fn folded(title: &str, body: &str) -> String {

@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::names::{Known, code_block, place};
+use super::known::{Known, place};
 use crate::bosh::plan::PlannedJob;
 use crate::bosh::release::{Job, Property};
 use crate::diagnostic::Findings;
+use crate::diagnostic::code_block;
 use crate::kubernetes::flags::Catalogs;
 use crate::source::{Name, Role};
 use crate::workspace::deployment::Deployment;
@@ -124,7 +125,7 @@ pub(super) fn property(declared: &Property, given: Option<&Node>) -> Known {
     let mut documentation = declared.description.clone().unwrap_or_default();
     if let Some(given) = given.filter(|given| given.origin.role().is_some_and(|role| role != Role::Spec)) {
         documentation +=
-            &format!("\n\nSet at {}:\n\n{}", place(&given.origin), code_block(&yaml::brief(given)));
+            &format!("\n\nSet at {}:\n\n{}", place(&given.origin), code_block("yaml", &yaml::brief(given)));
     }
     let known =
         Known::new(&*declared.name).detail(default.unwrap_or("no default".into())).at(&declared.name.origin);

@@ -1,15 +1,6 @@
-//! The keys that manifests, configs and the settings have whatever their releases are.
+//! The keys that manifests and configs have whatever their releases are.
 
-use std::sync::{Arc, LazyLock};
-
-use serde_json::Value;
-
-use super::names::{self, Known};
 use super::project::Part;
-use crate::diagnostic::Rule;
-use crate::workspace::Settings;
-use crate::workspace::deployment::Deployment;
-use crate::yaml::position::{Cursor, Slot, Step};
 
 /// The keys of the map at `shape`, which has `-` for each item of a list.
 pub(super) fn of(part: Part, shape: &[&str]) -> &'static [&'static str] {
@@ -99,39 +90,5 @@ pub(super) fn of(part: Part, shape: &[&str]) -> &'static [&'static str] {
             "length",
         ],
         _ => &[],
-    }
-}
-
-/// What may be written at a place of `jobsmith.yml`.
-pub(super) fn of_settings(
-    cursor: &Cursor,
-    deployment: impl FnOnce() -> Option<Arc<Deployment>>,
-) -> Vec<Known> {
-    static SCHEMA: LazyLock<Value> = LazyLock::new(|| schemars::schema_for!(Settings).to_value());
-    let shape = cursor.path.iter().map(|step| if let Step::Key(key) = step { key.as_str() } else { "-" });
-    let shape: Vec<&str> = shape.collect();
-    let fields = |schema: &Value| {
-        let known = |(key, field): (&String, &Value)| Known {
-            documentation: field["description"].as_str().unwrap_or_default().to_owned(),
-            ..Known::new(key)
-        };
-        schema["properties"].as_object().into_iter().flatten().map(known).collect::<Vec<_>>()
-    };
-    let rule = |rule: &Rule| Known { documentation: rule.page().to_owned(), ..Known::new(rule.name()) };
-    match (&shape[..], cursor.slot) {
-        (["lint", "rules", _], Slot::Value) => Known::all(&["error", "warning", "off"]),
-        ([.., "public-vars" | "secret-vars", "-"], _)
-        | ([.., "vars" | "var-files" | "external-vars"], Slot::Key | Slot::Either) => {
-            deployment().map(|deployment| names::of_placeholder(&deployment, "")).unwrap_or_default()
-        }
-        (_, Slot::Value) => Vec::new(),
-        ([], _) => fields(&SCHEMA),
-        (["environments", _], _) => fields(&SCHEMA)
-            .into_iter()
-            .filter(|known| !["lint", "environments"].contains(&&*known.label))
-            .collect(),
-        (["lint"], _) => fields(&SCHEMA["$defs"]["LintSettings"]),
-        (["lint", "rules"], _) => Rule::ALL.iter().map(rule).collect(),
-        _ => Vec::new(),
     }
 }

@@ -8,9 +8,11 @@
 mod findings;
 mod jobs;
 mod keys;
+mod known;
 mod names;
 mod project;
 mod rename;
+mod settings;
 mod site;
 mod template;
 
@@ -20,7 +22,7 @@ use std::sync::{Arc, Mutex};
 use camino::{Utf8Path, Utf8PathBuf};
 use foldhash::HashMap;
 
-use self::names::Offer;
+use self::known::Offer;
 use self::project::Freshness;
 use crate::diagnostic::{Edit, Outcome, Result};
 use crate::source::{Origin, Progress};

@@ -1,88 +1,16 @@
 //! The names that may be written at a place of a manifest or a config, each as a [`Known`].
 
-use std::ops::Range;
-
-use camino::Utf8Path;
 use indexmap::IndexSet;
 
+use super::known::{Known, place};
 use super::project::Part;
-use super::{Completion, jobs, keys};
+use super::{jobs, keys};
 use crate::bosh::vars::{Provider, placeholder};
+use crate::diagnostic::code_block;
 use crate::source::{Origin, Role};
 use crate::workspace::deployment::Deployment;
 use crate::yaml::position::{Slot, Step};
 use crate::yaml::{self, Node};
-
-/// A name, with all that an editor shows of it.
-#[derive(Clone, Default)]
-pub(super) struct Known {
-    pub label: String,
-    pub detail: String,
-    pub documentation: String,
-    pub deprecated: bool,
-    pub defined_at: Origin,
-}
-
-/// What may be written at the cursor, and what is.
-pub(super) struct Offer {
-    pub names: Vec<Known>,
-    pub bytes: Range<usize>,
-    pub written: String,
-}
-
-impl Offer {
-    pub(super) fn into_written(self) -> Option<Known> {
-        self.names.into_iter().find(|known| known.label == self.written)
-    }
-}
-
-impl Known {
-    pub(super) fn new(label: impl Into<String>) -> Self {
-        Self { label: label.into(), ..Self::default() }
-    }
-
-    pub(super) fn all(labels: &[&str]) -> Vec<Self> {
-        labels.iter().copied().map(Self::new).collect()
-    }
-
-    pub(super) fn detail(self, detail: impl Into<String>) -> Self {
-        Self { detail: detail.into(), ..self }
-    }
-
-    pub(super) fn at(self, origin: &Origin) -> Self {
-        Self { defined_at: origin.clone(), ..self }
-    }
-
-    pub(super) fn completion(self, replaces: Range<usize>) -> Completion {
-        let Self { label, detail, documentation, deprecated, .. } = self;
-        Completion { label, detail, documentation, deprecated, replaces }
-    }
-
-    pub(super) fn hover(&self) -> String {
-        let heading = if self.detail.is_empty() {
-            String::new()
-        } else {
-            code_block(&format!("{}  # {}", self.label, self.detail))
-        };
-        format!("{heading}\n\n{}", self.documentation.trim()).trim().to_owned()
-    }
-}
-
-/// Markdown in which `text` stays text.
-pub(super) fn code_block(text: &str) -> String {
-    let longest = text.split(|character| character != '`').map(str::len).max().unwrap_or(0);
-    format!("{0}yaml\n{text}\n{0}", "`".repeat(longest.max(2) + 1))
-}
-
-/// A place, by its file's own name.
-pub(super) fn place(origin: &Origin) -> String {
-    let file = Utf8Path::new(origin.file()).file_name().unwrap_or_default().replace('`', "'");
-    if origin.role() == Some(Role::Variable) {
-        format!("`{file}`")
-    } else {
-        format!("`{file}:{}`", origin.line())
-    }
-}
 
 /// The keys of the map at `path`, or the values that may stand there.
 pub(super) fn at(deployment: Option<&Deployment>, part: Part, path: &[Step], slot: Slot) -> Vec<Known> {
@@ -163,7 +91,7 @@ fn variable(deployment: &Deployment, name: &str) -> Known {
     if variables.provider(name) == Provider::Supplied {
         let value = shown_value(deployment, name);
         if value.text().is_some_and(|text| !placeholder::is_in(text)) {
-            documentation += &format!("\n\n{}", code_block(&yaml::brief(&value)));
+            documentation += &format!("\n\n{}", code_block("yaml", &yaml::brief(&value)));
         }
     }
     let kind = variables.type_of(root).or(variables.value(root).map(Node::kind)).unwrap_or_default();

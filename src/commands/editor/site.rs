@@ -8,12 +8,13 @@ use std::sync::Arc;
 
 use camino::Utf8Path;
 
-use super::names::{self, Known, Offer};
+use super::known::{Known, Offer, place};
 use super::project::{Freshness, Part, Project};
-use super::{Editor, keys, template};
+use super::{Editor, names, settings, template};
 use crate::bosh::Layers;
 use crate::bosh::ops::{self, Pointer};
 use crate::diagnostic::Findings;
+use crate::diagnostic::code_block;
 use crate::source::{Files, Role, Source};
 use crate::workspace::deployment::Deployment;
 use crate::workspace::secrets::Survey;
@@ -38,7 +39,7 @@ impl Editor {
             Some(Offer { names, written: source.text.get(bytes.clone())?.to_owned(), bytes })
         };
         if file.file_name() == Some(Settings::FILE) {
-            return offer(keys::of_settings(&cursor, deployment), cursor.bytes);
+            return offer(settings::names(&cursor, deployment), cursor.bytes);
         }
         let (part, inputs) = Project::of(&files, file)?.place(&files, file)?;
         let deployment = deployment();
@@ -194,8 +195,8 @@ impl Operation<'_> {
         }
         Some(format!(
             "\n\nBefore this operation, from {}:\n\n{}",
-            names::place(&target.origin),
-            names::code_block(&lines.join("\n"))
+            place(&target.origin),
+            code_block("yaml", &lines.join("\n"))
         ))
     }
 

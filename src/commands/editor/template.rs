@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 use camino::Utf8Path;
 use regex::Regex;
 
-use super::names::{Known, Offer};
+use super::known::{Known, Offer};
 use super::{jobs, project};
 use crate::bosh::release::{Job, Release};
 use crate::diagnostic::Findings;

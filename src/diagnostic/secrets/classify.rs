@@ -30,16 +30,7 @@ const KINDS_OF_KEY: [&str; 13] = [
 const FORMS: [&str; 10] = ["base", "base64", "b64", "hash", "value", "data", "pem", "old", "new", "plain"];
 
 /// The lower-case words of a name in any style, less their numbers and plural endings.
-fn words(name: &str) -> Vec<String> {
-    let mut spaced = String::new();
-    let mut previous = ' ';
-    for character in name.chars() {
-        if character.is_uppercase() && previous.is_lowercase() {
-            spaced.push(' ');
-        }
-        spaced.push(if character.is_alphanumeric() { character.to_ascii_lowercase() } else { ' ' });
-        previous = character;
-    }
+fn stems(name: &str) -> Vec<String> {
     let stem = |word: &str| {
         let letters = if FORMS.contains(&word) {
             word
@@ -48,7 +39,7 @@ fn words(name: &str) -> Vec<String> {
         };
         letters.strip_suffix('s').filter(|stem| !stem.ends_with('s')).unwrap_or(letters).to_owned()
     };
-    spaced.split_whitespace().map(stem).filter(|word| !word.is_empty()).collect()
+    crate::diagnostic::words(name).iter().map(|word| stem(word)).filter(|word| !word.is_empty()).collect()
 }
 
 fn is_credential_word(word: &str) -> bool {
@@ -67,7 +58,7 @@ pub(crate) fn names_credential(key: &str) -> bool {
     {
         return false;
     }
-    let words = words(key);
+    let words = stems(key);
     let end = words.iter().rposition(|word| !FORMS.contains(&word.as_str())).map_or(0, |last| last + 1);
     match &words[..end] {
         [.., kind, last] if last == "key" => KINDS_OF_KEY.iter().any(|known| kind.ends_with(known)),
@@ -83,7 +74,7 @@ pub(crate) fn names_credential(key: &str) -> bool {
 /// Whether a variable's name has anything of a credential about it. It errs towards yes.
 pub(crate) fn variable_names_credential(name: &str) -> bool {
     let is_telling = |word: &String| ["key", "salt"].contains(&word.as_str()) || is_credential_word(word);
-    names_credential(name) || words(name).iter().any(is_telling)
+    names_credential(name) || stems(name).iter().any(is_telling)
 }
 
 /// Whether a text under a credential's key stands for having none. `*` and `!` are crypt's locked passwords.

@@ -1,31 +1,13 @@
 //! A deployment without its secrets: values fit to show, and the same deployment with stand-ins.
 
-use std::sync::{Arc, OnceLock};
-
 use super::{Deployment, Documents};
 use crate::bosh::plan::{Plan, Task};
 use crate::diagnostic::{Diagnostic, Staged};
-use crate::workspace::Inputs;
 use crate::workspace::secrets::{Masking, StandIns, Survey};
 use crate::yaml::Node;
 
 /// The keys whose values reach templates and decide nothing of the plan.
 const DATA_KEYS: [&str; 4] = ["properties", "env", "tags", "mbus"];
-
-/// The secrets of some documents, worked out when they are first wanted.
-pub(super) struct LazyMasking {
-    inputs: Inputs,
-    without_jobs: OnceLock<Masking>,
-    with_jobs: OnceLock<Masking>,
-}
-
-impl LazyMasking {
-    /// Returns `None` if secrets are to be shown.
-    pub(super) fn new(inputs: &Inputs) -> Option<Arc<Self>> {
-        let (without_jobs, with_jobs) = Default::default();
-        (!inputs.show_secrets).then(|| Arc::new(Self { inputs: inputs.clone(), without_jobs, with_jobs }))
-    }
-}
 
 impl Documents {
     /// The secrets, or `None` if they are to be shown. With the plan, the words that jobs spell out are public.

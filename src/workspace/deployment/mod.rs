@@ -5,7 +5,9 @@ mod documents;
 mod follow_on_errors;
 mod masking;
 mod planning;
+mod reading;
 mod size;
 
-pub(crate) use documents::{Documents, Purpose};
+pub(crate) use documents::Documents;
 pub(crate) use planning::Deployment;
+pub(crate) use reading::Purpose;

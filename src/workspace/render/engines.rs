@@ -2,9 +2,9 @@
 
 use std::sync::OnceLock;
 
-use super::{RenderedJob, failures, patches};
+use super::RenderedJob;
 use crate::bosh::plan::Task;
-use crate::diagnostic::{Result, Staged};
+use crate::diagnostic::Result;
 use crate::engines::erb;
 use crate::engines::jinja;
 use crate::engines::{Budget, Output};
@@ -20,24 +20,6 @@ pub(crate) struct Renderer<'p> {
 impl<'p> Renderer<'p> {
     pub(crate) fn new(ruby: &'p erb::Pool, progress: &'p dyn Progress) -> Self {
         Self { ruby, progress }
-    }
-
-    /// Renders those of `tasks` that can be, and reports each failure once.
-    pub(crate) fn render<'a>(
-        &self,
-        deployment: &Deployment,
-        mut tasks: Vec<Task<'a>>,
-    ) -> Staged<Vec<RenderedJob<'a>>> {
-        tasks.retain(|task| deployment.can_render(task.job));
-        let rendered = Staged::run(|findings| {
-            let jobs = findings.ok(self.run(deployment, tasks.clone())).unwrap_or_default();
-            failures::report(self, deployment, &jobs, findings);
-            patches::report(deployment, &jobs, findings);
-            jobs
-        });
-        deployment.hide_secrets(rendered, &tasks, |twin| {
-            self.render(twin, tasks.iter().filter_map(|task| twin.plan.twin(task)).collect()).into_findings()
-        })
     }
 
     /// Leaves failures in the results. The error here is that no Ruby would start, or that there is too much output.
@@ -60,7 +42,9 @@ impl<'p> Renderer<'p> {
         let jobs =
             tasks.into_iter().zip(outputs).map(|(task, (erb, jinja))| RenderedJob::new(task, erb, jinja));
         let mut jobs: Vec<_> = jobs.collect();
-        jobs.iter_mut().for_each(|job| job.patch(&deployment.patches));
+        for job in &mut jobs {
+            job.patch(&deployment.patches);
+        }
         Ok(jobs)
     }
 }

@@ -2,11 +2,12 @@
 
 use indexmap::IndexMap;
 
-use super::patches::Patched;
 use crate::bosh::plan::Task;
 use crate::bosh::release::{Engine, Template};
 use crate::diagnostic::Result;
 use crate::engines::{Output, RenderedFile};
+use crate::kubernetes::patches::Applied;
+use crate::yaml::Node;
 
 pub(crate) struct RenderedJob<'a> {
     pub task: Task<'a>,
@@ -17,6 +18,13 @@ pub(crate) struct RenderedJob<'a> {
     pub patched: Vec<Patched>,
     /// The templates whose files are kept: of two with one destination, the later.
     kept: Vec<usize>,
+}
+
+/// A file that patches changed, as it is on the job's first instance.
+pub(crate) struct Patched {
+    pub destination: String,
+    pub applied: Vec<Applied>,
+    pub(super) document: Node,
 }
 
 pub(crate) struct File<'a> {

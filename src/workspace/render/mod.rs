@@ -6,6 +6,7 @@ mod files;
 mod patches;
 mod select;
 mod shown;
+mod stage;
 
 pub(crate) use engines::Renderer;
 pub(crate) use failures::misses_unresolved_link;

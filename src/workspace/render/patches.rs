@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
-use super::RenderedJob;
+use super::files::{Patched, RenderedJob};
 use crate::bosh::plan::{Group, PlannedJob};
 use crate::diagnostic::{Diagnostic, Findings, Result, Rule, Subject, list};
 use crate::engines::RenderedFile;
@@ -16,13 +16,6 @@ use crate::kubernetes::patches::{Applied, Patches};
 use crate::source::{Origin, Role, Source};
 use crate::workspace::deployment::Deployment;
 use crate::yaml::{self, Map, Node};
-
-/// A file that patches changed, as it is on the job's first instance.
-pub(crate) struct Patched {
-    pub destination: String,
-    pub applied: Vec<Applied>,
-    document: Node,
-}
 
 impl RenderedJob<'_> {
     /// Patches each distinct file once. A patch that fails takes the place of its file.

@@ -5,7 +5,8 @@ use std::rc::Rc;
 use foldhash::HashMap;
 
 use crate::bosh::plan::PlannedJob;
-use crate::bosh::vars::{Certificate, placeholder, public_key_of, words};
+use crate::bosh::vars::{Certificate, placeholder, public_key_of};
+use crate::diagnostic::words;
 use crate::source::Origin;
 use crate::workspace::deployment::Deployment;
 use crate::yaml::Node;

@@ -4,7 +4,8 @@ use foldhash::HashSet;
 
 use super::holdings::{Holdings, PemValue};
 use crate::bosh::manifest::Deployer;
-use crate::bosh::vars::{Certificate, Provider, Variables, words};
+use crate::bosh::vars::{Certificate, Provider, Variables};
+use crate::diagnostic::words;
 use crate::diagnostic::{Diagnostic, Findings, Rule, Subject};
 use crate::workspace::deployment::Deployment;
 use crate::yaml::Node;

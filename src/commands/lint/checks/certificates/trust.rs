@@ -9,7 +9,8 @@ use indexmap::IndexMap;
 
 use super::holdings::{Holdings, PemValue};
 use super::purpose::{self, End, FILLER_WORDS};
-use crate::bosh::vars::{Certificate, Variables, words};
+use crate::bosh::vars::{Certificate, Variables};
+use crate::diagnostic::words;
 use crate::diagnostic::{Diagnostic, Findings, Rule, Subject, list};
 use crate::workspace::deployment::Deployment;
 
