@@ -25,6 +25,10 @@ fn its_settings_store_and_output_give_the_same_files_again() {
 #[test]
 fn its_baseline_hides_its_findings_whatever_their_words_are_now() {
     let scratch = released();
+    // That version had no such rule, so its baseline has no such finding.
+    let settings =
+        scratch.read("jobsmith.yml").replace("rules: {", "rules: {certificate-untrusted: \"off\", ");
+    scratch.write("jobsmith.yml", settings);
     let lint = || scratch.run(&["lint", "-o", "mistakes.yml"]);
     assert_mentions(&lint().succeeded().stderr, &["known.yml hides 8 known findings"]);
 

@@ -167,7 +167,7 @@ impl<'a> Substituter<'a> {
             self.findings.push(
                 Diagnostic::new(Rule::SurprisingScalar, message)
                     .at(origin)
-                    .note(format!("it comes from {}; 1.250 is read as 1.25, and 0755 as 493", value.origin))
+                    .note(format!("it comes from {}; a last zero is dropped, and a first makes it octal", value.origin))
                     .help(AS_TEXT),
             );
         }

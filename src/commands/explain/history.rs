@@ -31,7 +31,7 @@ pub(crate) struct History {
 
 #[derive(Serialize)]
 struct Step {
-    /// `base`, `set`, `replaced`, `edited`, `removed` or `default`.
+    /// `base`, `set`, `replaced`, `edited`, `removed`, `addon` or `default`.
     action: &'static str,
     #[serde(flatten)]
     place: Place,
@@ -57,7 +57,9 @@ impl History {
         let (reached, is_end) = ops::follow(manifest, &path);
         let last = written((reached, is_end));
         let mut texts = Vec::new();
-        last.iter().for_each(|written| written.walk(&mut |node| texts.extend(node.as_str())));
+        if let Some(written) = last {
+            written.walk(&mut |node| texts.extend(node.as_str()));
+        }
         let supplies = Supply::of(texts, variables);
 
         let mut value = last.map(|written| replay.show(written));
@@ -80,10 +82,17 @@ impl History {
             });
             value = Some(default);
         }
-        if steps.is_empty() {
-            findings.ok(ops::find(manifest, &path))?;
+        for step in &mut steps {
+            step.value = step.value.as_ref().map(|value| replay.show(value));
         }
-        steps.iter_mut().for_each(|step| step.value = step.value.as_ref().map(|value| replay.show(value)));
+        if steps.is_empty() {
+            if let Some(step) = by_addon(text, &replay) {
+                value.clone_from(&step.value);
+                steps.push(step);
+            } else {
+                findings.ok(ops::find(manifest, &path))?;
+            }
+        }
         let parts = value
             .as_ref()
             .filter(|value| value.is_collection())
@@ -159,6 +168,26 @@ fn default(text: &str, replay: &Replay) -> Option<Node> {
     let mut from_spec = true;
     found.walk(&mut |node| from_spec &= node.origin.role() == Some(Role::Spec));
     Some(found).filter(|found| from_spec && !found.is_null())
+}
+
+/// The property of a job that the path names in a group, where only an addon puts it.
+fn by_addon(text: &str, replay: &Replay) -> Option<Step> {
+    let (group, below) = text.strip_prefix("/instance_groups/name=")?.split_once("/jobs/name=")?;
+    let (name, property) = below.split_once("/properties").unwrap_or((below, ""));
+    let deployment = replay.deployment()?;
+    let (_, job) = deployment.plan.jobs().find(|(its_group, job)| {
+        its_group.name.value == group.trim_end_matches('?')
+            && job.spec.name.value == name.trim_end_matches('?')
+    })?;
+    let path = Pointer::parse(property.trim_start_matches('?').trim_end_matches('/')).ok()?.required();
+    let found = ops::find(&job.properties, &path).ok()?;
+    let place = if found.origin.is_known() { &found.origin } else { &job.origin };
+    Some(Step {
+        action: if place.role() == Some(Role::Spec) { "default" } else { "addon" },
+        place: place.into(),
+        operation: None,
+        value: Some(deployment.shown(&found)),
+    })
 }
 
 fn glimpse(value: &Node) -> String {

@@ -4,7 +4,7 @@
 //! the finding takes its words from there. Only a finding that the stand-ins do not cause is searched for the
 //! secrets that it is about.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::{Masking, Secret, StandIns, Variant};
 use crate::bosh::plan::Task;
@@ -79,7 +79,8 @@ impl Masking {
 
     fn at_places_of<'a>(&'a self, found: &Diagnostic) -> impl Iterator<Item = &'a Secret> {
         let places = found.notes.iter().map(|(_, origin)| origin).chain([&found.origin]);
-        let secrets = places.flat_map(|origin| self.at(origin));
+        let mut seen = HashSet::default();
+        let secrets = places.flat_map(|origin| self.at(origin)).filter(move |secret| seen.insert(*secret));
         secrets.map(|secret| &self.secrets[secret])
     }
 
