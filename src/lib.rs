@@ -41,22 +41,27 @@ mod yaml;
 pub use bosh::release::ReleaseSources;
 pub use bosh::vars::{ExternalVar, SettingVar, VarSources};
 pub use commands::bosh_args::{bosh_args, init_from};
-pub use commands::certs::*;
-pub use commands::diff::*;
-pub use commands::editor::*;
-pub use commands::explain::*;
-pub use commands::fetch::*;
-pub use commands::fix::*;
-pub use commands::flags::*;
-pub use commands::init::*;
-pub use commands::interpolate::*;
-pub use commands::job_test::*;
-pub use commands::lint::*;
-pub use commands::ops::*;
-pub use commands::patch::*;
-pub use commands::render::*;
-pub use commands::spec::*;
-pub use commands::vars::*;
+pub use commands::certs::{
+    CertificateChanges, CertificateList, Certs, ListedCertificate, Renew, RotateCa, RotationStep,
+};
+pub use commands::diff::{
+    Action, Against, Change, ChangedDefault, Changes, Diff, DiskAction, Errand, Host, Reason, ReleaseChange,
+    RemovedProperty, Renamed, RenderedDiff, Status, Step, VariableChanges,
+};
+pub use commands::editor::{Completion, Editor};
+pub use commands::explain::{Explain, Explanation, Notation};
+pub use commands::fetch::{Fetch, FetchFrom, FetchProgress, PinnedRelease, ReleaseState};
+pub use commands::fix::FixPreview;
+pub use commands::flags::{FlagCheck, FlagImport, KubernetesVersion};
+pub use commands::init::{Upgrade, init, upgrade};
+pub use commands::interpolate::Interpolation;
+pub use commands::job_test::{JobTests, TestReport, TestResult};
+pub use commands::lint::{Environment, Lint};
+pub use commands::ops::OpsFile;
+pub use commands::patch::{Patch, Patched};
+pub use commands::render::{Render, Written};
+pub use commands::spec::{Declarations, Spec};
+pub use commands::vars::{ListedVariable, VariableList, VariableSource, Vars};
 pub use diagnostic::report::Format;
 pub use diagnostic::{Details, Diagnostic, Edit, Fix, Outcome, Rule, Secrets, Severity, Subject, Unread};
 pub use source::{Cancellation, Origin, Progress, Role, Source};

@@ -10,7 +10,6 @@ mod render;
 
 use camino::Utf8PathBuf;
 use clap::Parser;
-
 use measure::Bench;
 
 /// A table whose inputs are not given is skipped.

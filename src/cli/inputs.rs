@@ -3,13 +3,9 @@
 use camino::{Utf8Path, Utf8PathBuf};
 use clap::builder::{NonEmptyStringValueParser, StringValueParser, TypedValueParser};
 use clap::error::ErrorKind;
-use jobsmith::Inputs;
-use jobsmith::ReleaseSources;
-use jobsmith::Settings;
-use jobsmith::VarSources;
+use jobsmith::{Environment, Inputs, ReleaseSources, Settings, VarSources};
 
 use super::bosh_args::from_home;
-use jobsmith::Environment;
 
 // What `render`, `lint`, `explain` and `diff` read. clap would take a doc comment for their help.
 #[derive(clap::Args)]

@@ -53,7 +53,7 @@ enum Command {
     /// With none of --path, --job and --links, prints the interpolated manifest with the origin of each value.
     Explain(explain::Args),
     /// Show what a deploy will do to each instance, and which files change
-    Diff(diff::Args),
+    Diff(Box<diff::Args>),
     /// Get the job files of every release that the inputs pin
     Fetch(fetch::Args),
     /// List the variables, with their sources and uses
@@ -93,7 +93,7 @@ pub fn run() -> Status {
         Command::Render(args) => render::run(args),
         Command::Lint(args) => lint::run(args),
         Command::Explain(args) => explain::run(args),
-        Command::Diff(args) => diff::run(args),
+        Command::Diff(args) => diff::run(*args),
         Command::Completions(args) => completions::run(args),
         Command::Man(args) => man::run(args),
         Command::Init(args) => init::run(args),

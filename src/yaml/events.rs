@@ -7,8 +7,7 @@ use std::sync::{Arc, mpsc};
 use granit_parser::{ErrorKind, Event as Parsed, Options, Parser, ScalarStyle, ScanError, Span, StrInput};
 
 use crate::diagnostic::{Diagnostic, Result, Rule};
-use crate::source::limits;
-use crate::source::{Origin, Source};
+use crate::source::{Origin, Source, limits};
 
 /// From this size on, parsing on one thread while building the tree on another repays its start.
 const LARGE_BYTES: usize = 512 << 10;

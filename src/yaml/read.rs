@@ -15,9 +15,7 @@ use indexmap::map::raw_entry_v1::{RawEntryApiV1, RawEntryMut};
 use super::events::{self, Event, Events, Kind, Tag};
 use super::{Map, Node, Size, Value, ruby, scalar};
 use crate::diagnostic::{Diagnostic, Findings, Result, Rule, Staged};
-use crate::source::Files;
-use crate::source::limits;
-use crate::source::{Origin, Role, Source};
+use crate::source::{Files, Origin, Role, Source, limits};
 
 /// Reads a file of one document.
 pub(crate) fn load(files: &Files, path: &Utf8Path, role: Role) -> Result<Node> {

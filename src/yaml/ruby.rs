@@ -36,8 +36,8 @@ pub(crate) fn as_director_reads(node: &Node) -> Node {
             Value::String(text) if through_cli && text.starts_with(':') && write::is_plain(text) => {
                 resolve(text)
             }
-            Value::String(text) if through_cli => {
-                typed(text).filter(|_| write::is_plain(text)).unwrap_or_else(|| scalar.value.clone())
+            Value::String(text) if through_cli && write::is_plain(text) => {
+                typed(text).unwrap_or_else(|| scalar.value.clone())
             }
             other => other.clone(),
         }

@@ -140,3 +140,17 @@ fn set_only_leaves_out_the_defaults() {
     assert_mentions(&printed, &["title: Shop", "server.drain_wait: 5"]);
     assert!(!printed.contains("server.workers"), "{printed}");
 }
+
+#[test]
+fn a_path_leads_into_a_job_that_an_addon_adds() {
+    let shop = shop();
+    let addon = "{name: extra, include: {instance_groups: [db]}, jobs: [{name: web, release: shop, properties: {title: Extra}}]}";
+    shop.write("addon.yml", format!("- {{type: replace, path: '/addons?/-', value: {addon}}}"));
+    let explain = |property: &str| {
+        let path = format!("/instance_groups/name=db/jobs/name=web/properties/{property}");
+        shop.run(&["explain", "-o", "addon.yml", "--path", &path])
+    };
+    assert_mentions(&explain("title").succeeded().stdout, &["addon.yml:1", "addon", "is Extra"]);
+    assert_mentions(&explain("server/workers").succeeded().stdout, &["default", "is 4"]);
+    assert_mentions(&explain("absent").refused(), &["error[path]"]);
+}

@@ -38,5 +38,7 @@ fn each_lifted_restriction_is_pointed_out() {
     assert_eq!(advice("a: 1", "- type: replace\n  path: /a\n  value: null", ""), ["o:3"]);
     assert_eq!(advice("a: 1\nb: v((x))", "", "x: 1.5"), ["m:2"]);
     let usage = "variables:\n- {name: c, type: certificate, options: {is_ca: true, key_usage: [crl_sign]}}";
-    assert_eq!(advice(usage, "", ""), ["m:2"]);
+    assert_eq!(advice(&format!("{usage}\ncloud_provider: {{}}"), "", ""), ["m:2"]);
+    // A director has CredHub, which takes it.
+    assert_eq!(advice(usage, "", ""), [""; 0]);
 }

@@ -5,7 +5,6 @@
 mod stated;
 
 use self::stated::{ANCHORS, FAILED_OPERATIONS, FILE_BYTES, NODES};
-
 use crate::support::{Outcome, Run, Scratch, assert_mentions};
 
 const MIB: usize = 1 << 20;

@@ -1,11 +1,10 @@
 //! A host for a test: namespaces with their own network, processes and system directories.
 
-use std::env;
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::thread;
 use std::time::{Duration, Instant};
+use std::{env, thread};
 
 use crate::support::{Outcome, Run, Scratch, program};
 

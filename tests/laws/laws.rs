@@ -2,15 +2,15 @@
 
 use std::sync::{Arc, LazyLock};
 
+use regex::Regex;
+
 use crate::bosh::ops::{self, Patcher, Pointer};
 use crate::bosh::vars::{Credentials, VarSources, Variables, placeholder};
-use crate::diagnostic::Secrets;
 use crate::diagnostic::report::{self, Format};
-use crate::diagnostic::{Diagnostic, Findings};
+use crate::diagnostic::{Diagnostic, Findings, Secrets};
 use crate::kubernetes::patches::Patches;
 use crate::source::{Cache, Disk, Files, Role, Source};
 use crate::yaml::{self, Node};
-use regex::Regex;
 
 fn parse(text: &str, role: Role) -> Option<Node> {
     yaml::parse(&Source::new("input", role, text)).map_err(|error| show(&[error])).ok()

@@ -1,12 +1,12 @@
 //! Seeded random inputs, against the laws and against simple models.
 
-use crate::bosh::ops::{self, Patcher, Pointer};
-use crate::diagnostic::{Edit, Findings};
-use crate::source::{Role, Source};
-use crate::yaml::{self, Editable, Node, Obstacle};
 use fastrand::Rng;
 
+use crate::bosh::ops::{self, Patcher, Pointer};
+use crate::diagnostic::{Edit, Findings};
 use crate::laws;
+use crate::source::{Role, Source};
+use crate::yaml::{self, Editable, Node, Obstacle};
 
 /// Up to `most` of the pieces, which `¦` separates.
 fn mix(rng: &mut Rng, pieces: &str, most: usize) -> String {

@@ -29,7 +29,7 @@ instance_groups:
   - {name: db, release: shop, properties: {ca: ((tls.ca))}}
 variables:
 - {name: ca, type: certificate, options: {is_ca: true, common_name: ca}}
-- {name: tls, type: certificate, options: {ca: ca, common_name: db, extended_key_usage: [client_auth]}}
+- {name: tls, type: certificate, options: {ca: ca, common_name: db, extended_key_usage: [client_auth, server_auth]}}
 ";
 
 const CLOUD: &str = "\

@@ -149,7 +149,9 @@ impl Losses {
         found: &mut impl FnMut(&'a Origin, &'a Origin, String),
     ) {
         let length = node.as_map().map_or(node.items().len(), |map| map.len());
-        if let Some(operation) = self.replaced.get(&node.origin).filter(|_| !node.is_collection()) {
+        if !node.is_collection()
+            && let Some(operation) = self.replaced.get(&node.origin)
+        {
             let segment = |&(parent, position): &(&Node, usize)| match parent
                 .as_map()
                 .and_then(|map| map.get_index(position))

@@ -2,8 +2,7 @@
 
 use super::pointer::Pointer;
 use crate::diagnostic::{Diagnostic, Findings, Rule, nearest};
-use crate::source::Origin;
-use crate::source::limits;
+use crate::source::{Origin, limits};
 use crate::yaml::{Fields, Node, edit};
 
 /// The keys that bosh reads.

@@ -177,7 +177,9 @@ impl<'a> Placer<'a> {
             lacks_address |= best.is_none() && !self.is_dynamic(position);
         }
         // The new VM starts while the old one still runs, so it needs addresses of its own.
-        if let Some(vm) = swapped_for.filter(|_| !live.is_ignored) {
+        if !live.is_ignored
+            && let Some(vm) = swapped_for
+        {
             let is_replaced = self.before.vms.get(live.id.as_str()).is_some_and(|old| !old.is_same(vm));
             if is_replaced || lacks_address || !unused.is_empty() {
                 slot.ips.fill(None);

@@ -2,8 +2,7 @@
 
 use foldhash::HashMap;
 
-use crate::diagnostic::Rule;
-use crate::diagnostic::{Diagnostic, Findings, Result};
+use crate::diagnostic::{Diagnostic, Findings, Result, Rule};
 use crate::source::Name;
 
 pub(crate) fn report_duplicates<'a>(

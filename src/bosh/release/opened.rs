@@ -6,14 +6,13 @@ use std::sync::{Arc, OnceLock};
 
 use camino::Utf8Path;
 
-use super::archive;
 use super::cache::FETCHED_MARK;
 use super::contents::Contents;
 use super::digest::Digest;
 use super::job::{Job, Macros};
 use super::manifest::{ReleaseManifest, manifest_paths};
 use super::names::check_directory_name;
-use super::spec;
+use super::{archive, spec};
 use crate::diagnostic::{Diagnostic, Findings, Result, Rule, Staged};
 use crate::source::{Files, Name, Role, Source};
 use crate::yaml::{self, Node};

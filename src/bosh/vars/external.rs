@@ -7,8 +7,7 @@ use indexmap::IndexMap;
 use wildmatch::WildMatch;
 
 use super::placeholder;
-use crate::diagnostic::words;
-use crate::diagnostic::{Diagnostic, Result, Rule};
+use crate::diagnostic::{Diagnostic, Result, Rule, words};
 use crate::source::{Name, Origin, limits};
 use crate::yaml::{Node, Value};
 

@@ -186,7 +186,8 @@ impl Variables {
         let (options, complete) = self.options(definition);
         let read = Staged::run(|findings| Recipe::read(kind, &options, self.generator, findings));
         if let Some(Recipe::Certificate(options)) = &read.value
-            && let Some(ca) = self.ca_of(definition).filter(|_| options.ca.is_some())
+            && options.ca.is_some()
+            && let Some(ca) = self.ca_of(definition)
             && self.value(&ca).is_none()
         {
             findings.advise(self.missing_ca(&ca));

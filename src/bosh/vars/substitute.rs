@@ -167,7 +167,10 @@ impl<'a> Substituter<'a> {
             self.findings.push(
                 Diagnostic::new(Rule::SurprisingScalar, message)
                     .at(origin)
-                    .note(format!("it comes from {}; a last zero is dropped, and a first makes it octal", value.origin))
+                    .note(format!(
+                        "it comes from {}; a last zero is dropped, and a first makes it octal",
+                        value.origin
+                    ))
                     .help(AS_TEXT),
             );
         }

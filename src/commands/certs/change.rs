@@ -180,7 +180,7 @@ impl<'a> Change<'a> {
             for (field, text) in value.entries() {
                 self.set_field(name, &field.key_text(), text.key_text().into_owned());
             }
-            if let Some(authority) = authority.as_ref().filter(|_| had_chain) {
+            if had_chain && let Some(authority) = authority.as_ref() {
                 let chain = format!("{}{}", self.field(name, "certificate"), authority.certificate.pem());
                 self.set_field(name, "certificate", chain);
             }

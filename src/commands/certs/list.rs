@@ -80,7 +80,7 @@ pub(super) fn list(inventory: &Inventory, expires_within: Option<Duration>) -> C
         (0..found.len()).filter(|position| found[*position].certificate.is_ca).collect();
     let issuer = |Found { certificate, .. }: &Found| {
         let issuer = authorities.iter().copied().find(|ca| certificate.is_issued_by(&found[*ca].certificate));
-        issuer.filter(|_| !certificate.is_self_signed())
+        if certificate.is_self_signed() { None } else { issuer }
     };
     let issuers: Vec<Option<usize>> = found.iter().map(issuer).collect();
 

@@ -14,11 +14,10 @@ mod rotate;
 
 use std::time::Duration;
 
-pub use self::list::{CertificateList, ListedCertificate};
-pub use self::report::{CertificateChanges, RotationStep};
-
 use self::change::Change;
 use self::inventory::Inventory;
+pub use self::list::{CertificateList, ListedCertificate};
+pub use self::report::{CertificateChanges, RotationStep};
 use crate::diagnostic::{Outcome, Result, Staged};
 use crate::source::Progress;
 use crate::workspace::{Inputs, Run, Workspace};

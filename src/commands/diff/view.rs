@@ -10,9 +10,8 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::model::{Action, Change, Changes, DiskAction, Host, Status, Step};
 use super::summary::{Label, Row, Rows, brief, ranges};
-use crate::diagnostic::code_block;
-use crate::diagnostic::count;
 use crate::diagnostic::report::layout::{inert, table};
+use crate::diagnostic::{code_block, count};
 
 /// GitHub refuses a comment of over 65,536 characters.
 const COMMENT_BYTES: usize = 60_000;

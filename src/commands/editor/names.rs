@@ -7,7 +7,7 @@ use super::project::Part;
 use super::{jobs, keys};
 use crate::bosh::vars::{Provider, placeholder};
 use crate::diagnostic::code_block;
-use crate::source::{Origin, Role};
+use crate::source::Origin;
 use crate::workspace::deployment::Deployment;
 use crate::yaml::position::{Slot, Step};
 use crate::yaml::{self, Node};

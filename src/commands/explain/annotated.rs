@@ -6,13 +6,10 @@ use super::replay::Replay;
 use super::sources::{Place, Supply};
 use crate::bosh::ops::{self, Pointer};
 use crate::bosh::vars::Variables;
-use crate::diagnostic::Findings;
 use crate::diagnostic::report::layout::inert;
-use crate::diagnostic::{Diagnostic, Result};
-use crate::source::Role;
-use crate::source::limits;
-use crate::workspace::Inputs;
-use crate::workspace::Run;
+use crate::diagnostic::{Diagnostic, Findings, Result};
+use crate::source::{Role, limits};
+use crate::workspace::{Inputs, Run};
 use crate::yaml::{self, Node};
 
 /// Origins start in this column, unless the value reaches it.

@@ -10,8 +10,7 @@ use crate::bosh::vars::placeholder;
 use crate::diagnostic::Findings;
 use crate::diagnostic::report::layout::{inert, table};
 use crate::source::{Origin, Role};
-use crate::workspace::Inputs;
-use crate::workspace::Run;
+use crate::workspace::{Inputs, Run};
 use crate::yaml::{self, Node};
 
 /// Characters of a value in one step.
@@ -67,7 +66,9 @@ impl History {
             // The path may lead into a variable, or by a name that a variable gives.
             let filled = replay.show(manifest);
             value = written(ops::follow(&filled, &path)).cloned();
-            if let Some(found) = value.as_ref().filter(|_| last.is_none()) {
+            if last.is_none()
+                && let Some(found) = value.as_ref()
+            {
                 steps.extend(Step::between(None, Some(found), false, None));
             }
         }
@@ -138,7 +139,7 @@ impl Step {
             .map(|operation| &operation.origin)
             .filter(|own| own.file() != origin.file())
             .unwrap_or(origin);
-        let value = after.filter(|_| action != "edited").cloned();
+        let value = if action == "edited" { None } else { after.cloned() };
         Some(Self {
             action,
             place: origin.into(),

@@ -7,20 +7,17 @@ use super::sources::Place;
 use crate::bosh::plan::Task;
 use crate::bosh::release::Engine;
 use crate::commands::lint;
-use crate::diagnostic::Findings;
-use crate::diagnostic::Rule;
 use crate::diagnostic::report::layout::{inert, table};
 use crate::diagnostic::secrets::ShownText;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Findings, Result, Rule};
 use crate::engines::jinja;
 use crate::engines::process::{self, Kind, Process};
 use crate::kubernetes::flags::{Catalogs, Winner};
 use crate::source::Role;
-use crate::workspace::Inputs;
-use crate::workspace::Run;
 use crate::workspace::deployment::{Deployment, Purpose};
 use crate::workspace::render::Selector;
 use crate::workspace::secrets::{StandIns, Variant};
+use crate::workspace::{Inputs, Run};
 use crate::yaml::Node;
 
 #[derive(Serialize)]

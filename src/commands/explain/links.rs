@@ -8,9 +8,8 @@ use super::sources::Place;
 use crate::bosh::plan::Wiring;
 use crate::diagnostic::Findings;
 use crate::diagnostic::report::layout::{inert, table};
-use crate::workspace::Inputs;
-use crate::workspace::Run;
 use crate::workspace::deployment::{Deployment, Purpose};
+use crate::workspace::{Inputs, Run};
 
 #[derive(Serialize)]
 #[serde(transparent)]

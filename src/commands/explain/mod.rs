@@ -10,13 +10,9 @@ mod sources;
 
 use serde::Serialize;
 
-use crate::diagnostic::Outcome;
-use crate::diagnostic::Rule;
-use crate::diagnostic::Staged;
+use crate::diagnostic::{Outcome, Rule, Staged};
 use crate::source::Progress;
-use crate::workspace::Inputs;
-use crate::workspace::Run;
-use crate::workspace::Workspace;
+use crate::workspace::{Inputs, Run, Workspace};
 
 /// What to explain.
 #[derive(Clone, Debug)]

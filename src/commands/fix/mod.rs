@@ -8,16 +8,15 @@ mod diff;
 mod ownership;
 mod write;
 
+use foldhash::HashMap;
+
 use self::changes::Changes;
 use self::ownership::Ownership;
 use super::lint::{Environment, Lint};
-use crate::diagnostic::{Diagnostic, Edit};
-use crate::diagnostic::{Outcome, Rule, count};
-use crate::source::Files;
-use crate::source::Progress;
+use crate::diagnostic::{Diagnostic, Edit, Outcome, Rule, count};
+use crate::source::{Files, Progress};
 use crate::workspace::Workspace;
 use crate::yaml::Editable;
-use foldhash::HashMap;
 
 /// A path is corrected one segment in each pass, and few have more segments than this.
 const PASSES: usize = 10;

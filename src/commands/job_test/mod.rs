@@ -83,7 +83,9 @@ impl JobTests {
             progress.step();
         }
         progress.end();
-        if let Some(text) = self.filter.as_ref().filter(|_| results.is_empty()) {
+        if results.is_empty()
+            && let Some(text) = self.filter.as_ref()
+        {
             findings.push(Diagnostic::new(Rule::JobTest, format!("no test's name holds `{text}`")));
             return None;
         }

@@ -18,9 +18,8 @@ use foldhash::HashMap;
 use indexmap::IndexSet;
 use rayon::prelude::*;
 
-pub(crate) use self::read_back::{WrittenInstance, is_output, read_output};
-
 use self::destination::{Destination, Update};
+pub(crate) use self::read_back::{WrittenInstance, is_output, read_output};
 use self::record::{Instances, Paths};
 use crate::bosh::plan::Plan;
 use crate::diagnostic::{Diagnostic, Findings, Outcome, Result, Staged, count};

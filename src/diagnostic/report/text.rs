@@ -4,8 +4,7 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Element, Group, Level, Renderer, Snippet};
 
-use crate::diagnostic::Diagnostic;
-use crate::diagnostic::Secrets;
+use crate::diagnostic::{Diagnostic, Secrets};
 use crate::source::{Origin, Role};
 
 /// Longer lines, as in minified JSON, are named but not quoted.

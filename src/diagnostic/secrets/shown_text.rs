@@ -57,6 +57,11 @@ impl ShownText {
         align(&pattern, &Vec::from_iter(real.split('\n'))).map(|_| Self(pattern))
     }
 
+    /// Whether it has no text, and not even the name of a secret.
+    pub(crate) fn is_all_hidden(&self) -> bool {
+        self.0.iter().all(|line| is_one_mask(line) && masks(line).all(|mask| &*mask.name == HIDDEN))
+    }
+
     /// Each mask is `((name))`.
     pub(crate) fn text(&self) -> String {
         self.0.iter().map(|line| plain(line)).collect::<Vec<_>>().join("\n")

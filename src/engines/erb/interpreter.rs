@@ -41,7 +41,7 @@ impl Interpreter {
             memchr::memmem::find(&output.stdout, MARKER).map(|at| &output.stdout[at + MARKER.len()..]);
         let fields: Vec<&[u8]> = answer.unwrap_or_default().split(|&byte| byte == 0).collect();
         let all = |key: &str| -> Vec<PathBuf> {
-            let pairs = fields.chunks_exact(2).filter(|pair| pair[0] == key.as_bytes());
+            let pairs = fields.as_chunks::<2>().0.iter().filter(|pair| pair[0] == key.as_bytes());
             pairs.map(|pair| OsStr::from_bytes(pair[1]).into()).collect()
         };
         if let Some(version) = all("version").first().and_then(|version| version.to_str())

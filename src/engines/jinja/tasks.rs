@@ -12,8 +12,7 @@ use super::resolve::evaluate;
 use super::templates::Templates;
 use crate::bosh::plan::{Instance, Task};
 use crate::bosh::release::{Engine, Template};
-use crate::diagnostic::Rule;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Result, Rule};
 use crate::engines::{Budget, Output, RenderedFile};
 use crate::yaml::Node;
 

@@ -4,8 +4,7 @@
 //! the flag.
 
 use super::model::{Kind, Setting};
-use crate::diagnostic::Rule;
-use crate::diagnostic::{Diagnostic, Findings, Result, Staged};
+use crate::diagnostic::{Diagnostic, Findings, Result, Rule, Staged};
 use crate::source::Name;
 use crate::yaml::{Fields, Node};
 

@@ -11,13 +11,13 @@ mod help;
 mod recipe;
 
 use camino::Utf8Path;
+use executable::Executable;
+use go_binary::GoBinary;
+use recipe::{Recipes, failure, pattern};
 
 use super::catalog::{Catalog, FORMAT, Store, file_name};
 use crate::diagnostic::Result;
 use crate::source::Files;
-use executable::Executable;
-use go_binary::GoBinary;
-use recipe::{Recipes, failure, pattern};
 
 /// What to import.
 pub(crate) struct Request<'a> {

@@ -3,8 +3,7 @@
 use camino::Utf8Path;
 
 use super::model::{Applied, Strategy, TARGETS, Target, problem};
-use crate::diagnostic::Rule;
-use crate::diagnostic::{Diagnostic, Findings, Result, list, nearest};
+use crate::diagnostic::{Diagnostic, Findings, Result, Rule, list, nearest};
 use crate::source::{Files, Role};
 use crate::yaml::{self, Node};
 

@@ -2,8 +2,7 @@
 
 use super::model::problem;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::source::Origin;
-use crate::source::limits;
+use crate::source::{Origin, limits};
 use crate::yaml::{Node, Value};
 
 const OPERATIONS: [&str; 6] = ["add", "remove", "replace", "move", "copy", "test"];

@@ -4,8 +4,7 @@ use foldhash::{HashMap, HashSet};
 
 use crate::bosh::plan::Plan;
 use crate::bosh::vars::Variables;
-use crate::diagnostic::Diagnostic;
-use crate::diagnostic::Rule;
+use crate::diagnostic::{Diagnostic, Rule};
 use crate::source::Origin;
 use crate::yaml::Node;
 
@@ -26,7 +25,9 @@ impl FollowOnErrors {
             Self { unfilled: unfilled.collect(), properties: HashSet::default(), guessed };
         if !follow_on_errors.unfilled.is_empty() {
             let jobs = plan.into_iter().flat_map(|plan| &plan.groups).flat_map(|group| &group.jobs);
-            jobs.for_each(|job| follow_on_errors.collect("", &job.given));
+            for job in jobs {
+                follow_on_errors.collect("", &job.given);
+            }
         }
         follow_on_errors
     }

@@ -8,10 +8,8 @@ use super::documents::{Documents, LazyMasking, Set};
 use super::{Deployment, size};
 use crate::bosh::Layers;
 use crate::bosh::vars::{self, Credentials, VarSources, Variables, placeholder};
-use crate::diagnostic::Rule;
-use crate::diagnostic::{Diagnostic, Findings, Staged, list};
-use crate::source::Progress;
-use crate::source::{Files, Role};
+use crate::diagnostic::{Diagnostic, Findings, Rule, Staged, list};
+use crate::source::{Files, Progress, Role};
 use crate::workspace::Inputs;
 use crate::yaml::{self, Node};
 

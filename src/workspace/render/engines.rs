@@ -5,9 +5,7 @@ use std::sync::OnceLock;
 use super::RenderedJob;
 use crate::bosh::plan::Task;
 use crate::diagnostic::Result;
-use crate::engines::erb;
-use crate::engines::jinja;
-use crate::engines::{Budget, Output};
+use crate::engines::{Budget, Output, erb, jinja};
 use crate::source::Progress;
 use crate::workspace::deployment::Deployment;
 

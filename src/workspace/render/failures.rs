@@ -4,8 +4,7 @@ use indexmap::IndexMap;
 
 use super::{RenderedJob, Renderer};
 use crate::bosh::plan::{PlannedJob, Task};
-use crate::diagnostic::Rule;
-use crate::diagnostic::{Diagnostic, Findings, Subject};
+use crate::diagnostic::{Diagnostic, Findings, Rule, Subject};
 use crate::workspace::deployment::Deployment;
 
 /// One error, and the instances that have it.
@@ -45,8 +44,8 @@ pub(super) fn report(
     hide_secrets(renderer, deployment, &mut failures);
     for Failure { mut error, first, instances } in failures {
         let more = if instances > 1 { format!(" and {} more", instances - 1) } else { String::new() };
-        if let Some(unfilled) =
-            deployment.follow_on_errors.within(&first.job.given).filter(|_| error.is(Rule::TemplateError))
+        if error.is(Rule::TemplateError)
+            && let Some(unfilled) = deployment.follow_on_errors.within(&first.job.given)
         {
             error = error.note(format!("this may follow from the variable without a value at {unfilled}"));
         }
@@ -78,7 +77,7 @@ fn hide_secrets(renderer: &Renderer, deployment: &Deployment, failures: &mut [Fa
         errors.find(|error| error.origin == real.origin && error.rule == real.rule)?.derived.clone()
     });
     for (Failure { error, .. }, shown) in speaking.iter_mut().map(|failure| &mut **failure).zip(shown) {
-        error.derived = shown.map(|shown| shown.text());
+        error.derived = shown.filter(|shown| !shown.is_all_hidden()).map(|shown| shown.text());
         if error.derived.is_none() {
             *error =
                 error.clone().note("what the template said depends on a secret; --show-secrets shows it");

@@ -1,8 +1,7 @@
 //! Which instances to render.
 
 use crate::bosh::plan::{Group, Instance, Plan, Task};
-use crate::diagnostic::Rule;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Result, Rule};
 
 /// `GROUP` or `GROUP/INDEX`. As in the bosh CLI, an id may stand for the index.
 #[derive(Clone, Debug)]

@@ -42,8 +42,7 @@ impl Masking {
             let mut twin = position.map(|position| candidates.remove(position));
             let own = self.secrets_about(found);
             let has_twin = twin.is_some();
-            let twin_texts: Vec<String> =
-                twin.iter_mut().flat_map(|twin| texts(twin)).map(std::mem::take).collect();
+            let twin_texts: Vec<String> = twin.iter_mut().flat_map(texts).map(std::mem::take).collect();
             let from_twin = |real: &str| {
                 twin_texts
                     .iter()
@@ -115,6 +114,10 @@ impl Masking {
 /// Every text of a finding but what a template said, which is masked where templates run.
 fn texts(found: &mut Diagnostic) -> impl Iterator<Item = &mut String> {
     let Details { message, notes, help, subject, .. } = &mut **found;
-    let name = if let Some(Subject::Name(name)) = subject { Some(name) } else { None };
-    [message].into_iter().chain(notes.iter_mut().map(|(note, _)| note)).chain(help).chain(name)
+    let names = match subject {
+        Some(Subject::Property(names) | Subject::LinkProperty(names)) => &mut names[..],
+        Some(Subject::Link(name) | Subject::Name(name)) => std::slice::from_mut(name),
+        Some(Subject::File(_) | Subject::Variable(_) | Subject::Job { .. }) | None => &mut [],
+    };
+    [message].into_iter().chain(notes.iter_mut().map(|(note, _)| note)).chain(help).chain(names)
 }

@@ -198,8 +198,8 @@ impl Surveyor<'_> {
                 _ => self.written_scalar(key, &Context::default()),
             }
             // An environment variable, as Kubernetes lists them.
-            let listed =
-                node.get("name").and_then(Node::as_str).filter(|_| context.is_data && text == "value");
+            let is_listed = context.is_data && text == "value";
+            let listed = if is_listed { node.get("name").and_then(Node::as_str) } else { None };
             self.written(value, &context.below(listed.unwrap_or(&text)));
         }
         if !node.is_collection() {

@@ -11,7 +11,6 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use self::variables::VariableSettings;
-
 use super::Inputs;
 use crate::bosh::release::ReleaseSources;
 use crate::diagnostic::Result;

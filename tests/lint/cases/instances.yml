@@ -107,3 +107,10 @@
   finds: [warning store-without-disk shop.yml:14]
 - name: a file in the store that each start writes again
   append: {web/web.erb: "auth_basic_user_file /var/vcap/store/web/htpasswd;"}
+- name: a file that is rendered only to validate properties
+  edit: [[web/spec, "templates: {", "templates: {check.erb: config/check.yml, "]]
+  write: {web/check.erb: "<%= raise 'no title' if p('title').empty?; '{a: [' %>"}
+- name: a file that nothing names, and that does not parse
+  edit: [[web/spec, "templates: {", "templates: {more.erb: config/more.yml, "]]
+  write: {web/more.erb: "{a: [<%= 1 %>"}
+  finds: [warning invalid-output more.erb:1]

@@ -33,7 +33,7 @@ pub(crate) fn describe(options: &Certificate, key: &Key, now: OffsetDateTime) ->
         let narrowest = |text: &str| {
             PrintableString::try_from(text).map_or_else(|_| text.into(), DnValue::PrintableString)
         };
-        text.into_iter().for_each(|text| params.distinguished_name.push(kind.clone(), narrowest(text)));
+        if let Some(text) = text { params.distinguished_name.push(kind, narrowest(text)); }
     }
     let key_id = digest(&SHA1_FOR_LEGACY_USE_ONLY, &key.modulus).as_ref().to_vec();
     // The key is new, so its hash is as random as a serial number needs to be.

@@ -115,6 +115,6 @@ fn write(files: &Files, path: &Utf8Path, baseline: &Baseline<Entry>) -> io::Resu
     }
     let beside = camino::absolute_utf8(path)?.with_file_name("");
     let mut file = tempfile::Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(beside)?;
-    write!(file, "{HEADER}{}", serde_yaml::to_string(baseline).map_err(io::Error::other)?)?;
+    write!(file, "{HEADER}{}", yaml::write(&yaml::Node::from_json(&serde_json::to_value(baseline)?)))?;
     file.persist(path).map(drop).map_err(|failed| failed.error)
 }

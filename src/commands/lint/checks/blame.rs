@@ -112,7 +112,9 @@ fn lines_behind(lines: &[&str]) -> Vec<usize> {
         found.extend(conditions_above(lines));
     }
     let mut next = 0;
-    while let Some(&number) = found.get(next).filter(|_| next < MOST_LINES) {
+    while next < MOST_LINES
+        && let Some(&number) = found.get(next)
+    {
         for word in words(lines[number - 1]) {
             let earlier = lines[..number - 1].iter().rposition(|line| sets(line, word));
             if let Some(index) = earlier.filter(|index| !found.contains(&(index + 1))) {

@@ -30,9 +30,18 @@ pub(super) fn check(job: &RenderedJob, findings: &Findings) {
             && let Err(error) = format.parse(file.text)
         {
             reported.insert(file.path());
-            findings.push(finding(job, &file, format.name(), error));
+            if !only_validates(job, &file) {
+                findings.push(finding(job, &file, format.name(), error));
+            }
         }
     }
+}
+
+/// Whether the file is rendered only for its template's checks: nothing names it, and it is one tag that may raise.
+fn only_validates(job: &RenderedJob, file: &Text) -> bool {
+    let code = file.template.source.text.trim().strip_prefix("<%").and_then(|rest| rest.strip_suffix("%>"));
+    code.is_some_and(|code| code.contains("raise") && !code.contains("%>"))
+        && !rendered::is_read(job, file.path())
 }
 
 fn finding(job: &RenderedJob, file: &Text, format: &str, cause: ParseError) -> Diagnostic {

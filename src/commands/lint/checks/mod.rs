@@ -23,11 +23,10 @@ mod undeclared_reads;
 mod values;
 mod variables;
 
-use foldhash::HashSet;
-use rayon::prelude::*;
-
 pub(crate) use blame::operator as blame_operator;
 pub(crate) use director::job_spec;
+use foldhash::HashSet;
+use rayon::prelude::*;
 
 use crate::bosh::manifest::Deployer;
 use crate::bosh::vars::Provider;

@@ -87,8 +87,8 @@ fn code(template: &Template) -> Vec<Range<usize>> {
         Engine::Erb => {
             let (opening, closing) = (Finder::new("<%"), Finder::new("%>"));
             let (mut tags, mut done) = (Vec::new(), 0);
-            while let Some(start) = opening.find(text[done..].as_bytes()).map(|at| done + at + 2) {
-                done = closing.find(text[start..].as_bytes()).map_or(text.len(), |at| start + at);
+            while let Some(start) = opening.find(&text.as_bytes()[done..]).map(|at| done + at + 2) {
+                done = closing.find(&text.as_bytes()[start..]).map_or(text.len(), |at| start + at);
                 if !text[start..].starts_with(['#', '%']) {
                     tags.push(start..done);
                 }

@@ -7,9 +7,8 @@ mod joining;
 mod patterns;
 mod text;
 
-use minijinja::Environment;
-
 pub(super) use joining::join;
+use minijinja::Environment;
 
 pub(super) fn register(environment: &mut Environment) {
     data::register(environment);

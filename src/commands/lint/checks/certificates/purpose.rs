@@ -5,8 +5,7 @@ use foldhash::HashSet;
 use super::holdings::{Holdings, PemValue};
 use crate::bosh::manifest::Deployer;
 use crate::bosh::vars::{Certificate, Provider, Variables};
-use crate::diagnostic::words;
-use crate::diagnostic::{Diagnostic, Findings, Rule, Subject};
+use crate::diagnostic::{Diagnostic, Findings, Rule, Subject, words};
 use crate::workspace::deployment::Deployment;
 use crate::yaml::Node;
 

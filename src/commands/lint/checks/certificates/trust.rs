@@ -10,8 +10,7 @@ use indexmap::IndexMap;
 use super::holdings::{Holdings, PemValue};
 use super::purpose::{self, End, FILLER_WORDS};
 use crate::bosh::vars::{Certificate, Variables};
-use crate::diagnostic::words;
-use crate::diagnostic::{Diagnostic, Findings, Rule, Subject, list};
+use crate::diagnostic::{Diagnostic, Findings, Rule, Subject, list, words};
 use crate::workspace::deployment::Deployment;
 
 /// Longer chains than this are taken to be trusted.
