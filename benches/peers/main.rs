@@ -7,6 +7,7 @@ mod interpolate;
 mod measure;
 mod plan;
 mod render;
+mod secrets;
 
 use camino::Utf8PathBuf;
 use clap::Parser;
@@ -49,5 +50,6 @@ fn main() {
     plan::run(&bench, &args.cloud_foundry);
     editor::run(&bench, &args.cloud_foundry);
     fetch::run(&bench, &args.cloud_foundry);
+    secrets::run(&bench);
     growth::run(&bench);
 }

@@ -6,7 +6,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 
 use super::ops::{self, Operation, Patcher};
 use crate::diagnostic::Findings;
-use crate::source::{Files, Role};
+use crate::source::{Files, Role, spawn_beside};
 use crate::yaml::{self, Node};
 
 /// A manifest and its operations, read but not applied.
@@ -32,11 +32,7 @@ impl Layers {
         };
         // One more thread is quicker to start than a pool, and parsing is most of a small run.
         let (base, operations) = thread::scope(|scope| {
-            let other = if ops_files.is_empty() {
-                None
-            } else {
-                thread::Builder::new().spawn_scoped(scope, read_ops).ok()
-            };
+            let other = if ops_files.is_empty() { None } else { spawn_beside(scope, read_ops).ok() };
             let base = yaml::load_with_advice(files, manifest, Role::Manifest, findings);
             (base, other.and_then(|other| other.join().ok()).unwrap_or_else(read_ops))
         });

@@ -38,6 +38,7 @@ struct Cli {
 // Deferred, so that only the command that runs has its flags built.
 #[derive(Subcommand)]
 #[command(defer = true)]
+#[expect(clippy::large_enum_variant, reason = "there is only ever one")]
 enum Command {
     /// Apply ops files and fill in variables, as `bosh interpolate` does
     #[command(visible_alias = "int")]
@@ -53,7 +54,7 @@ enum Command {
     /// With none of --path, --job and --links, prints the interpolated manifest with the origin of each value.
     Explain(explain::Args),
     /// Show what a deploy will do to each instance, and which files change
-    Diff(Box<diff::Args>),
+    Diff(diff::Args),
     /// Get the job files of every release that the inputs pin
     Fetch(fetch::Args),
     /// List the variables, with their sources and uses
@@ -93,7 +94,7 @@ pub fn run() -> Status {
         Command::Render(args) => render::run(args),
         Command::Lint(args) => lint::run(args),
         Command::Explain(args) => explain::run(args),
-        Command::Diff(args) => diff::run(*args),
+        Command::Diff(args) => diff::run(args),
         Command::Completions(args) => completions::run(args),
         Command::Man(args) => man::run(args),
         Command::Init(args) => init::run(args),

@@ -17,6 +17,7 @@ mod read_error;
 mod revision;
 mod scratch;
 mod text;
+mod threads;
 mod unsaved;
 
 pub(crate) use file_system::{Disk, Entry, FileSystem, Kind};
@@ -29,4 +30,5 @@ pub(crate) use read_error::ReadError;
 pub(crate) use revision::AtRevision;
 pub(crate) use scratch::Scratch;
 pub use text::{Role, Source};
+pub(crate) use threads::spawn_beside;
 pub(crate) use unsaved::Unsaved;

@@ -7,7 +7,7 @@ use std::sync::{Arc, mpsc};
 use granit_parser::{ErrorKind, Event as Parsed, Options, Parser, ScalarStyle, ScanError, Span, StrInput};
 
 use crate::diagnostic::{Diagnostic, Result, Rule};
-use crate::source::{Origin, Source, limits};
+use crate::source::{Origin, Source, limits, spawn_beside};
 
 /// From this size on, parsing on one thread while building the tree on another repays its start.
 const LARGE_BYTES: usize = 512 << 10;
@@ -65,7 +65,7 @@ pub(super) fn with<'a, T>(text: &'a str, consume: impl FnOnce(Events<'_, 'a>) ->
                 }
             }
         };
-        if text.len() >= LARGE_BYTES && std::thread::Builder::new().spawn_scoped(scope, produce).is_ok() {
+        if text.len() >= LARGE_BYTES && spawn_beside(scope, produce).is_ok() {
             consume(&mut receiver.into_iter().flatten())
         } else {
             consume(&mut events(text))

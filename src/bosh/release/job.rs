@@ -1,8 +1,8 @@
 //! One [`Job`] of a release: the properties and links that its spec declares, and its [`Template`]s.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use crate::source::{Name, Source};
 use crate::yaml::Node;
@@ -27,6 +27,8 @@ pub struct Job {
     /// The spec's `process`, not yet interpreted.
     pub process: Option<Node>,
     pub macros: Macros,
+    /// For [`Job::spells`].
+    pub(super) words: OnceLock<HashSet<Box<str>>>,
 }
 
 /// The files of a release's own `templates/`, by their names below it, for Jinja to import.
@@ -35,6 +37,19 @@ pub(crate) type Macros = Arc<[(String, Arc<Source>)]>;
 impl Job {
     pub fn property(&self, name: &str) -> Option<&Property> {
         self.properties.get(*self.positions.get(name)?)
+    }
+
+    /// Whether its spec or a template has this word. A dotted name counts whole, and so does each of its parts.
+    pub fn spells(&self, word: &str) -> bool {
+        let words = self.words.get_or_init(|| {
+            let sources =
+                self.templates.iter().map(|template| &template.source).chain(self.name.origin.source());
+            let is_gap = |character: char| !character.is_alphanumeric() && !"_-.".contains(character);
+            let whole: HashSet<&str> = sources.flat_map(|source| source.text.split(is_gap)).collect();
+            let words = whole.into_iter().flat_map(|word| word.split('.').chain([word]));
+            words.filter(|word| !word.is_empty()).map(Box::from).collect()
+        });
+        words.contains(word)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Reads a job from its `spec`.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::contents::{Contents, confined};
 use super::job::{Consumed, Engine, Job, Macros, Property, Provided, Template};
@@ -65,6 +65,7 @@ pub(super) fn read(
         schema: findings.ok(file("properties_schema.json", Role::Other))?,
         process,
         macros: if native { macros() } else { Arc::default() },
+        words: OnceLock::new(),
     })
 }
 

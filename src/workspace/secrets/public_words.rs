@@ -14,13 +14,11 @@ pub(super) struct PublicWords<'a> {
     plan: Option<&'a Plan>,
     /// The jobs that each variable reaches, in their properties or through a link.
     jobs_of: HashMap<String, Vec<&'a Arc<Job>>>,
-    /// The words of each job that has been asked about, by its address.
-    words: HashMap<*const Job, HashSet<&'a str>>,
 }
 
 impl<'a> PublicWords<'a> {
     pub(super) fn new(plan: Option<&'a Plan>) -> Self {
-        Self { plan, jobs_of: HashMap::default(), words: HashMap::default() }
+        Self { plan, jobs_of: HashMap::default() }
     }
 
     /// `placeholders` are the strings that hold one, by their place.
@@ -41,28 +39,11 @@ impl<'a> PublicWords<'a> {
         }
     }
 
-    pub(super) fn its_jobs_spell(&mut self, variable: &str, word: &str) -> bool {
-        let jobs = self.jobs_of.get(variable).into_iter().flatten();
-        spell(&mut self.words, jobs.copied(), word)
+    pub(super) fn its_jobs_spell(&self, variable: &str, word: &str) -> bool {
+        self.jobs_of.get(variable).into_iter().flatten().any(|job| job.spells(word))
     }
 
-    pub(super) fn any_job_spells(&mut self, word: &str) -> bool {
-        spell(&mut self.words, self.plan.into_iter().flat_map(Plan::jobs).map(|(_, job)| &job.spec), word)
+    pub(super) fn any_job_spells(&self, word: &str) -> bool {
+        self.plan.into_iter().flat_map(Plan::jobs).any(|(_, job)| job.spec.spells(word))
     }
-}
-
-fn spell<'a>(
-    known: &mut HashMap<*const Job, HashSet<&'a str>>,
-    mut jobs: impl Iterator<Item = &'a Arc<Job>>,
-    word: &str,
-) -> bool {
-    jobs.any(|job| known.entry(Arc::as_ptr(job)).or_insert_with(|| words(job)).contains(word))
-}
-
-/// A dotted name counts whole, and so does each of its parts.
-fn words(job: &Job) -> HashSet<&str> {
-    let sources = job.templates.iter().map(|template| &template.source).chain(job.name.origin.source());
-    let is_gap = |character: char| !character.is_alphanumeric() && !"_-.".contains(character);
-    let whole = sources.flat_map(|source| source.text.split(is_gap));
-    whole.flat_map(|word| word.split('.').chain([word])).filter(|word| !word.is_empty()).collect()
 }
