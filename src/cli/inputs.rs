@@ -124,7 +124,7 @@ fn with_manifest(inputs: Inputs, settings: &Settings) -> Inputs {
         _ if inputs.manifest != "" => inputs,
         Some(_) => super::misuse("name a MANIFEST, since the settings have no `manifest`"),
         None => super::misuse(
-            "name a MANIFEST, or run where there is a jobsmith.yml; `jobsmith init DIR` writes one",
+            "name a MANIFEST, or run where there is a jobsmith.yml; `jobsmith init . --from -- ARGS` writes one",
         ),
     }
 }

@@ -101,7 +101,9 @@ impl<'a> Substituter<'a> {
     /// The new value of a string, if it changes. Inserted text is not scanned again.
     fn string(&mut self, text: &str, origin: &Origin) -> Option<Value> {
         memchr::memchr(b'(', text.as_bytes())?;
-        self.left_alone.extend(placeholder::left_alone(text).map(|found| found.root().to_owned()));
+        if text.contains(' ') {
+            self.left_alone.extend(placeholder::left_alone(text).map(|found| found.root().to_owned()));
+        }
         if let Some(name) = placeholder::with_default(text) {
             let warning = Diagnostic::new(
                 Rule::InlineDefault,

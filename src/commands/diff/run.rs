@@ -10,7 +10,7 @@ use super::files::SameInputs;
 use super::model::Changes;
 use super::pairs;
 use crate::diagnostic::{Diagnostic, Findings, Outcome, Result, Rule, Staged};
-use crate::source::{Files, Progress};
+use crate::source::{Files, Progress, spawn_beside};
 use crate::workspace::deployment::{Deployment, Documents, Purpose};
 use crate::workspace::{Inputs, Revision, Run, Workspace, render};
 
@@ -74,7 +74,7 @@ impl Diff {
         let documents = documents.downgrade(Rule::UndefinedVariable).report(findings)?;
         let Staged { value: old, diagnostics: mut old_problems, .. } = thread::scope(|scope| {
             // Telling which values are secret is most of the work of a plan, so both sides do it at once.
-            let _ = thread::Builder::new().spawn_scoped(scope, || documents.masking(None));
+            let _ = spawn_beside(scope, || documents.masking(None));
             let old = plan_earlier(&earlier, &earlier_files, &documents, run);
             if let Some(old) = &old.value {
                 old.masking();

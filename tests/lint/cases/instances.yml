@@ -113,4 +113,4 @@
 - name: a file that nothing names, and that does not parse
   edit: [[web/spec, "templates: {", "templates: {more.erb: config/more.yml, "]]
   write: {web/more.erb: "{a: [<%= 1 %>"}
-  finds: [warning invalid-output more.erb:1]
+  finds: [warning invalid-output web/more.erb:1]
