@@ -24,6 +24,8 @@ pub(crate) const MAP_WEIGHT: usize = 4;
 pub(crate) const GROUPS: usize = 5_000;
 /// Entries of `variables:` in one deployment.
 pub(crate) const DEFINITIONS: usize = 10_000;
+/// Environments in one `jobsmith.yml`. A run holds the documents of each.
+pub(crate) const ENVIRONMENTS: usize = 250;
 /// Instances in one deployment.
 pub(crate) const INSTANCES: usize = 20_000;
 /// Bytes of job files that one release may hold.

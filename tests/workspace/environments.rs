@@ -138,3 +138,15 @@ fn init_from_writes_settings_that_mean_the_same_and_hold_no_credential() {
         &["overwrites nothing"],
     );
 }
+
+#[test]
+fn too_many_environments_are_refused_at_the_first_one_over() {
+    let settings = |count| {
+        let each: String = (0..count).map(|number| format!("  e{number}: {{}}\n")).collect();
+        format!("manifest: shop.yml\nenvironments:\n{each}")
+    };
+    let shop = shop();
+    let args = |count| shop.write("jobsmith.yml", settings(count)).run(&["args", "--env", "e0"]);
+    assert_eq!(args(250).succeeded().stdout, "shop.yml\n");
+    assert_mentions(&args(251).refused(), &["error[limit]", "250 environments", "jobsmith.yml:253"]);
+}

@@ -13,8 +13,8 @@ use serde::de::IgnoredAny;
 use self::variables::VariableSettings;
 use super::Inputs;
 use crate::bosh::release::ReleaseSources;
-use crate::diagnostic::Result;
-use crate::source::{Files, Role, paths};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::source::{Files, Role, limits, paths};
 use crate::yaml;
 
 /// The settings of a jobsmith project. Paths are relative to this file.
@@ -121,9 +121,14 @@ impl Settings {
 
     pub(crate) fn load(files: &Files, path: &Utf8Path) -> Result<Self> {
         let document = yaml::load(files, path, Role::Settings)?;
+        let environments = document.get("environments").and_then(yaml::Node::as_map);
+        if let Some((first_over, _)) = environments.and_then(|all| all.get_index(limits::ENVIRONMENTS)) {
+            let error = Diagnostic::over_limit("the file", limits::ENVIRONMENTS, "environments");
+            return Err(error.at(&first_over.origin));
+        }
         let mut settings = yaml::typed::from_node::<Option<Self>>(&document)?.unwrap_or_default();
         settings.variables = VariableSettings::read(&document)?;
-        for (name, section) in document.get("environments").into_iter().flat_map(yaml::Node::entries) {
+        for (name, section) in environments.into_iter().flatten() {
             if let Some(Some(environment)) = settings.environments.get_mut(&*name.key_text()) {
                 environment.variables = VariableSettings::read(section)?;
             }
