@@ -18,6 +18,7 @@ jobs:
       run: cargo install --locked --git "$JOBSMITH_GIT" jobsmith
       env:
         JOBSMITH_GIT: ${{ vars.JOBSMITH_GIT }}
+        AWS_LC_SYS_NO_JITTER_ENTROPY: "1"
     # Any earlier cache is of use, since `fetch` gets only what it lacks.
     - uses: actions/cache@v4
       with:
