@@ -154,3 +154,13 @@ fn a_path_leads_into_a_job_that_an_addon_adds() {
     assert_mentions(&explain("server/workers").succeeded().stdout, &["default", "is 4"]);
     assert_mentions(&explain("absent").refused(), &["error[path]"]);
 }
+
+#[test]
+fn a_property_that_a_job_inherits_is_not_put_down_to_an_addon() {
+    let shop = shop();
+    let inherit = "- {type: remove, path: /instance_groups/name=web/jobs/name=web/properties}\n\
+                   - {type: replace, path: '/instance_groups/name=web/properties?/debug', value: true}";
+    let path = "/instance_groups/name=web/jobs/name=web/properties/debug";
+    let outcome = shop.write("inherit.yml", inherit).run(&["explain", "-o", "inherit.yml", "--path", path]);
+    assert_mentions(&outcome.refused(), &["error[path]"]);
+}

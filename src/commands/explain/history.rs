@@ -157,15 +157,13 @@ fn written((node, is_end): (&Node, bool)) -> Option<&Node> {
 /// What a job gets for a property that its entry does not set, if its release was given.
 fn default(text: &str, replay: &Replay) -> Option<Node> {
     let (entry, property) = text.split_once("/properties")?;
-    let entry = ops::find(&replay.documents.filled.manifest, &Pointer::parse(entry).ok()?.required()).ok()?;
+    let entry = value_at(&replay.documents.filled.manifest, entry)?;
     let deployment = replay.deployment()?;
     let (_, job) = deployment
         .plan
         .jobs()
         .find(|(_, job)| entry.get("name").is_some_and(|name| name.origin == job.origin))?;
-    let found =
-        ops::find(&job.properties, &Pointer::parse(property.trim_start_matches('?')).ok()?.required())
-            .ok()?;
+    let found = value_at(&job.properties, property.trim_start_matches('?'))?;
     let mut from_spec = true;
     found.walk(&mut |node| from_spec &= node.origin.role() == Some(Role::Spec));
     Some(found).filter(|found| from_spec && !found.is_null())
@@ -173,15 +171,17 @@ fn default(text: &str, replay: &Replay) -> Option<Node> {
 
 /// The property of a job that the path names in a group, where only an addon puts it.
 fn by_addon(text: &str, replay: &Replay) -> Option<Step> {
-    let (group, below) = text.strip_prefix("/instance_groups/name=")?.split_once("/jobs/name=")?;
-    let (name, property) = below.split_once("/properties").unwrap_or((below, ""));
+    let (entry, property) = text.split_once("/properties").unwrap_or((text, ""));
+    let (group, name) = entry.strip_prefix("/instance_groups/name=")?.split_once("/jobs/name=")?;
+    if value_at(&replay.documents.filled.manifest, entry).is_some() {
+        return None;
+    }
     let deployment = replay.deployment()?;
     let (_, job) = deployment.plan.jobs().find(|(its_group, job)| {
         its_group.name.value == group.trim_end_matches('?')
             && job.spec.name.value == name.trim_end_matches('?')
     })?;
-    let path = Pointer::parse(property.trim_start_matches('?').trim_end_matches('/')).ok()?.required();
-    let found = ops::find(&job.properties, &path).ok()?;
+    let found = value_at(&job.properties, property.trim_start_matches('?').trim_end_matches('/'))?;
     let place = if found.origin.is_known() { &found.origin } else { &job.origin };
     Some(Step {
         action: if place.role() == Some(Role::Spec) { "default" } else { "addon" },
@@ -189,6 +189,10 @@ fn by_addon(text: &str, replay: &Replay) -> Option<Step> {
         operation: None,
         value: Some(deployment.shown(&found)),
     })
+}
+
+fn value_at(node: &Node, path: &str) -> Option<Node> {
+    ops::find(node, &Pointer::parse(path).ok()?.required()).ok()
 }
 
 fn glimpse(value: &Node) -> String {
